@@ -1,0 +1,53 @@
+"""How far may the estimates of several objectives be off before the best option changes?
+
+Preference radii, Pareto fronts, regret bounds and Thompson sampling, after Durand and Gagné
+(arXiv 1701.01095).
+
+>>> import radius as rd
+>>> radii = rd.preference_radii(rd.paper.problem())
+>>> radii.problem.best, round(radii.rho_star, 5)
+(('9',), 0.01066)
+"""
+
+from radius import paper
+from radius.checks import InputError
+from radius.noise import Bernoulli, Gaussian, Noise
+from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
+from radius.preferences import (
+    Chebyshev,
+    Constrained,
+    Custom,
+    EpsilonConstraint,
+    IdealPoint,
+    Linear,
+    Lp,
+    Preference,
+)
+from radius.problem import Problem
+from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
+
+__all__ = [
+    "Bernoulli",
+    "Chebyshev",
+    "Constrained",
+    "Custom",
+    "EpsilonConstraint",
+    "Gaussian",
+    "IdealPoint",
+    "InputError",
+    "Linear",
+    "Lp",
+    "Noise",
+    "Preference",
+    "Problem",
+    "Radii",
+    "Tradeoff",
+    "Witness",
+    "hypervolume",
+    "paper",
+    "pareto_mask",
+    "pareto_ranks",
+    "pareto_regret",
+    "preference_radii",
+    "tradeoff",
+]

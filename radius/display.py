@@ -1,0 +1,110 @@
+"""How results print: numbers, users' names made harmless, and plain-text tables."""
+
+from __future__ import annotations
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = Mapping[str, Sequence[Any] | NDArray[Any]]
+"""A table as headings and their columns. The first column names the rows."""
+
+PRINTED_ROWS = 40
+
+# Control codes move the cursor or recolour a terminal; direction overrides reorder the line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    r"""Spell out control characters, so that a user's text cannot steer a terminal.
+
+    >>> print(printable("red\x1b[31m"))
+    red\x1b[31m
+    """
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def number(value: float, digits: int = 5) -> str:
+    """Write a number to some significant digits, with an exponent only if it is extreme.
+
+    >>> [number(x) for x in (0.021320000001, 2092.2, 123456.7, 1.7722e14, 3.5e-7, math.inf)]
+    ['0.02132', '2,092.2', '123,457', '1.7722e14', '3.5e-7', '∞']
+    """
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10**digits - 0.5 <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:,.{digits}g}")
+
+
+def listing(names: Sequence[str], most: int = 5) -> str:
+    """Join names for a sentence.
+
+    >>> listing(["A", "B", "C"]), listing(list("ABCD"), most=2)
+    ('A, B and C', 'A, B and 2 more')
+    """
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def cell(value: object) -> str:
+    """Write one table cell."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    if isinstance(value, float | np.floating):
+        return number(float(value))
+    return "–" if value is None else printable(str(value))
+
+
+def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
+    """Lay out the first rows of a table, text to the left and numbers to the right."""
+    from tabulate import tabulate
+
+    rows = len(next(iter(columns.values())))
+    if rows == 0:
+        return ""
+    table = tabulate(
+        list(zip(*(map(cell, column[:most]) for column in columns.values()), strict=True)),
+        headers=[printable(heading) for heading in columns],
+        colalign=["left" if isinstance(column[0], str) else "right" for column in columns.values()],
+        disable_numparse=True,
+    )
+    return table if rows <= most else f"{table}\n… and {rows - most:,} more rows"
+
+
+class Result(ABC):
+    """A result prints as a few sentences above a table, and gives that table as a DataFrame.
+
+    Subclasses are declared with `@dataclass(frozen=True, eq=False, repr=False)`.
+    """
+
+    @abstractmethod
+    def summary(self) -> list[str]:
+        """Return the result in plain sentences, one to a line."""
+
+    @abstractmethod
+    def columns(self) -> Columns:
+        """Return the result's table."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the result's table, indexed by its first column."""
+        import pandas as pd
+
+        frame = pd.DataFrame(dict(self.columns()))
+        return frame.set_index(frame.columns[0])
+
+    def __repr__(self) -> str:
+        sentences = "\n".join(map(printable, self.summary()))
+        return f"{sentences}\n\n{text_table(self.columns())}".strip()

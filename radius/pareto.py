@@ -1,0 +1,84 @@
+"""Pareto dominance, with every objective maximised.
+
+x dominates y if it is no worse everywhere and better somewhere. The front is the options that
+none dominates, so equal rows are all on it or all off it.
+"""
+
+from functools import reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from radius.checks import Array, Indices, InputError, Mask, finite_floats
+from radius.problem import Problem, labelled_means
+
+MOST_OBJECTIVES = 255  # moocore's limit
+_PAIRS_AT_ONCE = 250_000
+
+
+def pareto_mask(means: ArrayLike | Problem) -> Mask:
+    """Return which options are on the front. O(K log K) up to three objectives.
+
+    >>> pareto_mask([[1, 4], [1, 4], [4, 1], [1, 1]]).tolist()
+    [True, True, True, False]
+    """
+    import moocore
+
+    return np.asarray(moocore.is_nondominated(_points(means), maximise=True, keep_weakly=True))
+
+
+def pareto_ranks(means: ArrayLike | Problem) -> Indices:
+    """Return 0 for the front, 1 for the front of what is left, and so on.
+
+    >>> pareto_ranks([[3, 7], [9, 7], [9, 7], [1, 1]]).tolist()
+    [1, 0, 0, 2]
+    """
+    import moocore
+
+    points = _points(means)
+    if points.shape[1] == 1:
+        return np.unique(-points[:, 0], return_inverse=True)[1]
+    return np.asarray(moocore.pareto_rank(points, maximise=True), dtype=np.intp)
+
+
+def pareto_regret(means: ArrayLike | Problem) -> Array:
+    """Return the least ε ≥ 0 that, added to every objective, leaves each option undominated.
+
+    It is an infimum, so it is 0 for an option that ties with its dominator in some objective.
+    O(K · front · d).
+
+    >>> pareto_regret([[3, 7], [9, 7], [1, 4]]).tolist()
+    [0.0, 0.0, 3.0]
+    """
+    points = _points(means)
+    on_front = pareto_mask(points)
+    front, dominated = np.unique(points[on_front], axis=0), np.flatnonzero(~on_front)
+    regret = np.zeros(len(points))
+    size = max(1, _PAIRS_AT_ONCE // len(front))
+    for start in range(0, len(dominated), size):
+        rows = dominated[start : start + size]
+        leads = map(np.subtract.outer, front.T, points[rows].T)
+        regret[rows] = reduce(np.minimum, leads).max(axis=0)
+    return regret
+
+
+def hypervolume(means: ArrayLike | Problem, reference: ArrayLike = 0.0) -> float:
+    """Return the volume between a reference point, by default the origin, and the front.
+
+    >>> hypervolume([[1, 2], [2, 1]])
+    3.0
+    """
+    import moocore
+
+    points, corner = _points(means), finite_floats(reference, "the reference point")
+    if corner.shape not in {(), points.shape[1:]}:
+        raise InputError(f"the reference point needs {points.shape[1]} values, not {corner.size}")
+    corner = np.full(points.shape[1], corner)
+    return float(moocore.hypervolume(points, ref=corner, maximise=True))
+
+
+def _points(means: ArrayLike | Problem) -> Array:
+    points = means.means if isinstance(means, Problem) else labelled_means(means)[0]
+    if points.shape[1] > MOST_OBJECTIVES:
+        raise InputError(f"fronts take at most {MOST_OBJECTIVES} objectives, not {points.shape[1]}")
+    return points

@@ -1,0 +1,29 @@
+"""Preferences: functions f that score a point of the objective space, higher being better.
+
+A family is one class in one file, and its formulas live there. Subclass `Preference` and give it
+`score`; subclass `Solvable` as well to give it radii in closed form.
+"""
+
+from radius.preferences.base import Preference, Solvable, Weighted
+from radius.preferences.chebyshev import Chebyshev
+from radius.preferences.constrained import Constrained, EpsilonConstraint
+from radius.preferences.custom import Custom
+from radius.preferences.ideal_point import IdealPoint
+from radius.preferences.linear import Linear
+from radius.preferences.lp import Lp
+from radius.preferences.named import FAMILIES, named_preference
+
+__all__ = [
+    "FAMILIES",
+    "Chebyshev",
+    "Constrained",
+    "Custom",
+    "EpsilonConstraint",
+    "IdealPoint",
+    "Linear",
+    "Lp",
+    "Preference",
+    "Solvable",
+    "Weighted",
+    "named_preference",
+]

@@ -1,0 +1,160 @@
+"""What every preference offers, and what the weighted families share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from radius.checks import Array, InputError, Key, Mask, as_floats, assign, finite_floats, position
+from radius.display import number
+
+Weights = ArrayLike | Mapping[Any, float]
+"""One weight for each objective, or a mapping from objectives to weights (0 if left out)."""
+
+Terms = Iterable[tuple[float | Array, Array]]
+
+
+def default_objectives(count: int) -> tuple[str, ...]:
+    """Return the names x1, x2, ... of objectives that have none."""
+    return tuple(f"x{index + 1}" for index in range(count))
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Preference(ABC):
+    """A score for points whose last axis runs over the objectives.
+
+    Only `__call__` works before `bind`. A `Problem` keeps a bound and fitted copy.
+    """
+
+    family: ClassVar[str]
+    objectives: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    def monotone(self) -> bool:
+        """Whether doing better in an objective never lowers the score of a feasible point."""
+        return True
+
+    @property
+    def unconstrained(self) -> "Preference":
+        """The preference inside any thresholds."""
+        return self
+
+    @abstractmethod
+    def score(self, columns: Array) -> Array:
+        """Return f for points whose *first* axis runs over the objectives, the fast layout.
+
+        The result may be a view of `columns`.
+        """
+
+    @abstractmethod
+    def describe(self) -> str:
+        """Return the preference in a few words."""
+
+    def __call__(self, points: ArrayLike) -> Array:
+        """Return f for one point, or for an array of shape (..., d)."""
+        array = points if isinstance(points, np.ndarray) else as_floats(points, "points")
+        if array.ndim == 0 or (self.objectives and array.shape[-1] != len(self.objectives)):
+            raise InputError(f"points of shape {array.shape} lack one value for each objective")
+        bound = self if self.objectives else self.bind(default_objectives(array.shape[-1]))
+        return bound.score(np.moveaxis(array.astype(np.float64, copy=False), -1, 0))
+
+    def bind(self, objectives: tuple[str, ...]) -> Self:
+        """Return a copy whose names and positions are resolved against these objectives."""
+        return assign(copy(self), objectives=objectives)
+
+    def fit(self, means: Array) -> Self:
+        """Return a copy in which whatever depends on the options is settled."""
+        return self
+
+    def slack(self, points: Array) -> Array:
+        """Return how far points are above their nearest threshold: negative if one is missed."""
+        return np.broadcast_to(np.inf, points.shape[:-1])
+
+    def feasible(self, points: Array) -> Mask:
+        """Return which points meet every threshold."""
+        return self.slack(points) >= 0
+
+    def magnitude(self, point: Array) -> float:
+        """Return the size of the terms in f(point), to which its rounding error is relative."""
+        return abs(float(self(point)))
+
+    def __repr__(self) -> str:
+        return f"<{self.describe()}>"
+
+
+class Solvable(Preference):
+    """A continuous preference that rises strictly along the diagonal, with radii in closed form."""
+
+    @abstractmethod
+    def shift_to(self, points: Array, level: float | Array) -> Array:
+        """Return the ρ, of either sign, at which f(points + ρ) = level."""
+
+    @abstractmethod
+    def meeting(self, winners: Array, rivals: Array) -> Array:
+        """Return the ρ at which f(winners − ρ) = f(rivals + ρ). The arguments broadcast."""
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Weighted(Preference):
+    """A preference with weights α ≥ 0, which are rescaled to sum to 1."""
+
+    weights: Array
+    _keys: tuple[Key, ...] | None
+    _given: Array
+
+    def __init__(self, weights: Weights) -> None:
+        # A pandas Series is no Mapping, but its labels must count just the same.
+        by_key = dict(weights.items()) if hasattr(weights, "items") else None
+        given = finite_floats(weights if by_key is None else list(by_key.values()), "weights")
+        if given.ndim != 1 or given.size == 0:
+            raise InputError(f"weights must be one list of numbers, not of shape {given.shape}")
+        if (given < 0).any():
+            raise InputError(f"weights must not be negative, but one is {given.min():g}")
+        if not given.any():
+            raise InputError("weights are all zero: at least one must be positive")
+        given = given / given.max()  # so that the sum cannot overflow
+        given = as_floats(given / given.sum(), "weights")
+        assign(self, weights=given, _given=given, _keys=None if by_key is None else tuple(by_key))
+
+    def bind(self, objectives: tuple[str, ...]) -> Self:
+        if self._keys is None:
+            if len(self._given) != len(objectives):
+                counts = f"{len(self._given)} weights for {len(objectives)} objectives"
+                raise InputError(f"there are {counts}: give one weight for each")
+            return super().bind(objectives)
+        places = [position(key, objectives, "objective") for key in self._keys]
+        if len(set(places)) < len(places):
+            raise InputError("an objective is given two weights, by name and by position")
+        weights = np.bincount(places, self._given, minlength=len(objectives))
+        return assign(super().bind(objectives), weights=as_floats(weights, "weights"))
+
+    @abstractmethod
+    def combine(self, terms: Terms) -> Array:
+        """Return f from the pairs (α_i, x_i)."""
+
+    def score(self, columns: Array) -> Array:
+        return self.combine(self.terms(columns))
+
+    def scores_under(self, weights: Array, points: Array) -> Array:
+        """Return the W × K scores of K points under W rows of positive weights that sum to 1."""
+        return self.combine(zip(weights.T[:, :, None], points.T, strict=True))
+
+    def terms(self, columns: Array) -> Iterator[tuple[float, Array]]:
+        """Yield (α_i, x_i) for the objectives that count: those of weight 0 do not."""
+        for index, weight in enumerate(self.weights.tolist()):
+            if weight > 0:
+                yield weight, columns[index]
+
+    def point_terms(self, points: Array) -> Iterator[tuple[float, Array]]:
+        """Like `terms`, for points whose last axis runs over the objectives."""
+        return self.terms(np.moveaxis(points, -1, 0))
+
+    def describe(self) -> str:
+        names = self.objectives or self._keys or default_objectives(len(self.weights))
+        pairs = zip(names, self.weights.tolist(), strict=True)
+        weights = ", ".join(f"{name} {number(weight, 3)}" for name, weight in pairs)
+        return f"{self.family} with weights {weights}"

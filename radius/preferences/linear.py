@@ -1,0 +1,31 @@
+"""The linear preference, Example 1 of Durand and Gagné."""
+
+from functools import reduce
+from operator import iadd
+
+import numpy as np
+
+from radius.checks import Array
+from radius.preferences.base import Solvable, Terms, Weighted
+
+
+class Linear(Weighted, Solvable):
+    """f(x) = Σ α_i x_i.
+
+    >>> float(Linear([1, 3])([0.5, 1.0]))
+    0.875
+    """
+
+    family = "linear"
+
+    def combine(self, terms: Terms) -> Array:
+        return reduce(iadd, (weight * x for weight, x in terms))
+
+    def shift_to(self, points: Array, level: float | Array) -> Array:
+        return level - self(points)
+
+    def meeting(self, winners: Array, rivals: Array) -> Array:
+        return (self(winners) - self(rivals)) / 2
+
+    def magnitude(self, point: Array) -> float:
+        return float(self(np.abs(point)))

@@ -1,0 +1,33 @@
+"""Preferences by name, as the command line, the dashboard and `decide` ask for them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from radius.checks import InputError
+from radius.preferences.base import Preference, Weighted, Weights
+from radius.preferences.chebyshev import Chebyshev
+from radius.preferences.constrained import Constrained
+from radius.preferences.ideal_point import IdealPoint
+from radius.preferences.linear import Linear
+from radius.preferences.lp import Lp
+
+FAMILIES: dict[str, type[Weighted]] = {
+    family.family: family for family in (Linear, Chebyshev, IdealPoint, Lp)
+}
+
+
+def named_preference(
+    family: str,
+    weights: Weights,
+    *,
+    p: float | None = None,
+    thresholds: Mapping[Any, float] | None = None,
+    floor: float | None = None,
+) -> Preference:
+    """Return the weighted family of this name, within thresholds if there are any."""
+    if family not in FAMILIES:
+        raise InputError(f"there is no preference {family!r}: choose from {', '.join(FAMILIES)}")
+    if p is not None and family != Lp.family:
+        raise InputError(f"p belongs to the lp preference, not to {family}")
+    preference = FAMILIES[family](weights) if p is None else Lp(weights, p)
+    return Constrained(preference, thresholds, floor) if thresholds else preference

@@ -1,0 +1,16 @@
+"""Preference radii: how far every estimate may be off before the best option changes.
+
+The ball B(c, r) is the open cube |x_i − c_i| < r. Radii (ρ_a) are *valid* if an optimal option
+wins, and no other, whenever each estimate θ_a lies in B(μ_a, ρ_a) (Durand and Gagné, Definition 1).
+
+The winner's radius ρ⋆ fixes the *level*: the lowest score in its ball. Each rival's ball may then
+grow until it touches that level. So the largest radii form a trade-off curve ρ_a(ρ⋆), which ends at
+*max ρ⋆* and passes through the *uniform radius*, the largest that is valid for all at once.
+"""
+
+from radius.radii.curves import Tradeoff, tradeoff
+from radius.radii.largest import METHODS, Radii, preference_radii
+from radius.radii.limits import Limit
+from radius.radii.witness import Witness
+
+__all__ = ["METHODS", "Limit", "Radii", "Tradeoff", "Witness", "preference_radii", "tradeoff"]

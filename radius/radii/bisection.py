@@ -1,0 +1,141 @@
+"""Radii by bisection over perturbations of the balls. It calls f, and never a closed form.
+
+Each radius is found in rounds: aim at the most harmful point of every ball, bisect along those
+moves to where the winner changes, and aim again in the smaller balls until they hold no harm.
+A monotone f needs one round. An option that moves onto another's mean ties with it, so the
+distance between the two is a bracket to start from.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from radius.checks import Array, Indices, InputError, Mask
+from radius.problem import Problem, merit
+from radius.radii.search import best_moves
+from radius.radii.solver import Reach, Solver, just_inside, rounding
+
+_HALVINGS = 56
+_MOST_ROUNDS = 30
+_SHRINK = 1 - 1e-11  # a new aim must gain at least this much
+
+
+class Bisection(Solver):
+    method = "bisection"
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._runner_up: Array = self.rivals[self.rival_values.argmax()]
+
+    def max_rho_star(self) -> float:
+        runner_up = self.rival_values.max()
+
+        def aim(rows: Indices, radii: Array, last: Array) -> Array:
+            return self._aim_down(self.winners[rows], radii, last)
+
+        def changes(rows: Indices, radii: Array, moves: Array) -> Mask:
+            lowered = self.winners[rows] + radii[:, None] * moves
+            return np.asarray(merit(self.preference, lowered) <= runner_up)
+
+        radii, _ = _largest_harmless(aim, changes, *_heading(self.winners, self._runner_up))
+        return float(_without_dust(radii, self.winners).max())
+
+    def uniform_radius(self) -> float:
+        means, split = np.vstack([self.winners, self.rivals]), len(self.winners)
+
+        def aim(_: Indices, radius: Array, last: Array) -> Array:
+            radii = np.full(len(means), radius[0])
+            down = self._aim_down(self.winners, radii[:split], last[0, :split])
+            return np.vstack([down, self._aim_up(self.rivals, radii[split:], last[0, split:])])[
+                None
+            ]
+
+        def changes(_: Indices, radius: Array, moves: Array) -> Mask:
+            points = means + radius[0] * moves[0]
+            level = merit(self.preference, points[:split]).max()
+            return np.array([self.preference(points[split:]).max() >= level])
+
+        nearest = _heading(self.rivals, self.winners[0])[0].min(keepdims=True)
+        radius, _ = _largest_harmless(aim, changes, nearest, np.zeros((1, *means.shape)))
+        return float(_without_dust(radius, self.winners[:1])[0])
+
+    def reach(self, rho_star: float) -> Reach:
+        inside = just_inside(self.winners, rho_star)
+        down = self._aim_down(self.winners, inside, np.full_like(self.winners, -1))
+        level = merit(self.preference, self.winners + inside[:, None] * down).max()
+
+        def aim(rows: Indices, radii: Array, last: Array) -> Array:
+            return self._aim_up(self.rivals[rows], radii, last)
+
+        def changes(rows: Indices, radii: Array, moves: Array) -> Mask:
+            rivals = self.rivals if len(rows) == len(self.rivals) else self.rivals[rows]
+            return np.asarray(self.preference(rivals + radii[:, None] * moves) >= level)
+
+        rho, up = _largest_harmless(aim, changes, *_heading(self.rivals, self.winners[0]))
+        if (
+            self.preference.monotone
+            and np.isneginf(self.preference(self.rivals + rho[:, None])).any()
+        ):
+            raise InputError(
+                "the preference is declared monotone, but gives NaN above some options' means: "
+                "define it there, or leave out monotone=True"
+            )
+        return Reach(_without_dust(rho, self.rivals), down, up)
+
+    def _aim_up(self, centres: Array, radii: Array, last: Array) -> Array:
+        hints = np.stack([last, _towards(self.winners[0], centres, radii)], axis=1)
+        return best_moves(self.preference, centres, radii, hints, monotone=self.preference.monotone)
+
+    def _aim_down(self, centres: Array, radii: Array, last: Array) -> Array:
+        def harm(points: Array) -> Array:
+            return -merit(self.preference, points)
+
+        hints = np.stack([last, _towards(self._runner_up, centres, radii)], axis=1)
+        return best_moves(harm, centres, radii, hints, monotone=self.preference.monotone)
+
+
+def _largest_harmless(
+    aim: Callable[[Indices, Array, Array], Array],
+    changes: Callable[[Indices, Array, Array], Mask],
+    harmful: Array,
+    moves: Array,
+) -> tuple[Array, Array]:
+    """Solve many cases at once, each from a radius known to be harmful.
+
+    `aim(rows, radii, last moves)` finds the most harmful moves, and `changes(rows, radii, moves)`
+    says whether they change the winner. Return the radii, and the moves that limit them.
+    """
+    rows = np.arange(len(harmful))
+    radii, moves = harmful.copy(), aim(rows, harmful, moves)
+    for _ in range(_MOST_ROUNDS):
+        low, width, along = np.zeros(len(rows)), radii[rows], moves[rows]
+        for _ in range(_HALVINGS):
+            width = width / 2
+            middle = low + width
+            low = np.where(changes(rows, middle, along), low, middle)
+        radii[rows] = low
+        smaller = low * _SHRINK
+        along = aim(rows, smaller, along)
+        still = changes(rows, smaller, along) & (low > 0)
+        rows = rows[still]
+        if not len(rows):
+            break
+        radii[rows], moves[rows] = smaller[still], along[still]
+    return radii, moves
+
+
+def _heading(centres: Array, target: Array) -> tuple[Array, Array]:
+    """Return each centre's distance from a target, and the move that ends on it."""
+    distances = np.abs(target - centres).max(axis=1)
+    return distances, _towards(target, centres, distances)
+
+
+def _towards(target: Array, centres: Array, radii: Array) -> Array:
+    """Return the moves to the balls' points nearest to a target."""
+    reach = np.where(radii > 0, radii, 1)[:, None]
+    return np.clip(target - centres, -reach, reach) / reach
+
+
+def _without_dust(radii: Array, centres: Array) -> Array:
+    """Set to 0 the radii too small to move their centre, as that of a winner on its threshold."""
+    return np.where(radii > rounding(centres), radii, 0.0)

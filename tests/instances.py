@@ -1,0 +1,42 @@
+"""Seeded random problems, rich in the cases that break formulas."""
+
+import numpy as np
+
+import radius as rd
+
+WEIGHTED = [rd.Linear, rd.Chebyshev, rd.IdealPoint]
+
+
+def awkward_problem(seed):
+    """Coarse grids make ties, duplicates, winners on a threshold and nothing feasible common."""
+    rng = np.random.default_rng(seed)
+    options, objectives = rng.integers(1, 9), 1 + seed % 6
+    means = rng.random((options, objectives))
+    if seed % 5 == 0:
+        means = means * 2 - 0.7
+    coarse = rng.random() < 0.5
+    if coarse:
+        means = means.round(1)
+    if rng.random() < 0.3:
+        means[-1] = means[0]
+    weights = rng.integers(0, 4, objectives) if coarse else rng.random(objectives) + 0.05
+    weights[rng.integers(objectives)] += 1
+    preference = WEIGHTED[rng.integers(3)](weights)
+    limited = rng.choice(objectives, rng.integers(1, min(objectives, 2) + 1), replace=False)
+    thresholds = {int(i): round(rng.uniform(0, 0.8), 1) for i in limited}
+    kind = rng.integers(3)
+    if kind == 1:
+        preference = rd.Constrained(preference, thresholds)
+    elif kind == 2:
+        preference = rd.EpsilonConstraint(int(rng.integers(objectives)), thresholds)
+    return rd.Problem(means, preference)
+
+
+def keeps_winner(problem, estimates):
+    """Definition 1, for estimates of shape (..., K, d)."""
+    scores = problem.preference(estimates)
+    feasible = problem.preference.feasible(estimates)
+    if not problem.optimal.any():
+        return ~feasible.any(axis=-1)
+    best = np.where(feasible & problem.optimal, scores, -np.inf).max(axis=-1)
+    return best > np.where(problem.optimal, -np.inf, scores).max(axis=-1)
