@@ -10,6 +10,16 @@ Preference radii, Pareto fronts, regret bounds and Thompson sampling, after Dura
 """
 
 from radius import paper
+from radius.bandits import (
+    Agreement,
+    Prior,
+    Proposal,
+    Sampler,
+    Simulation,
+    agreeing_weights,
+    draw_outcome,
+    simulate,
+)
 from radius.checks import InputError
 from radius.noise import Bernoulli, Gaussian, Noise
 from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
@@ -27,6 +37,7 @@ from radius.problem import Problem
 from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
 
 __all__ = [
+    "Agreement",
     "Bernoulli",
     "Chebyshev",
     "Constrained",
@@ -39,15 +50,22 @@ __all__ = [
     "Lp",
     "Noise",
     "Preference",
+    "Prior",
     "Problem",
+    "Proposal",
     "Radii",
+    "Sampler",
+    "Simulation",
     "Tradeoff",
     "Witness",
+    "agreeing_weights",
+    "draw_outcome",
     "hypervolume",
     "paper",
     "pareto_mask",
     "pareto_ranks",
     "pareto_regret",
     "preference_radii",
+    "simulate",
     "tradeoff",
 ]

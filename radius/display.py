@@ -84,6 +84,11 @@ def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
     return table if rows <= most else f"{table}\n… and {rows - most:,} more rows"
 
 
+def text_report(sentences: Sequence[str], columns: Columns, most: int = PRINTED_ROWS) -> str:
+    """Lay out sentences above a table."""
+    return "\n".join([*map(printable, sentences), "", text_table(columns, most)]).strip()
+
+
 class Result(ABC):
     """A result prints as a few sentences above a table, and gives that table as a DataFrame.
 
@@ -106,5 +111,4 @@ class Result(ABC):
         return frame.set_index(frame.columns[0])
 
     def __repr__(self) -> str:
-        sentences = "\n".join(map(printable, self.summary()))
-        return f"{sentences}\n\n{text_table(self.columns())}".strip()
+        return text_report(self.summary(), self.columns())

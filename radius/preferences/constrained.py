@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import reduce
+from operator import iand
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from radius.checks import (
 )
 from radius.display import listing, number
 from radius.preferences.base import Preference
+from radius.preferences.custom import Custom
 from radius.preferences.linear import Linear
 
 
@@ -42,6 +44,8 @@ class Constrained(Preference):
     floor: float
     lower: Array
     """The threshold ε_i of every objective, −∞ where there is none. Set by `bind`."""
+    thresholds: dict[int, float]
+    """The same by position, for the objectives that have one."""
     _thresholds: tuple[tuple[Key, float], ...]
     _given_floor: float | None
 
@@ -67,17 +71,16 @@ class Constrained(Preference):
     def monotone(self) -> bool:
         return self.inner.monotone
 
-    @property
-    def thresholds(self) -> dict[int, float]:
-        """The thresholds by position."""
-        return {index: limit for index, limit in enumerate(self.lower.tolist()) if limit > -np.inf}
-
     def bind(self, objectives: tuple[str, ...]) -> Self:
         lower = np.full(len(objectives), -np.inf)
         for key, limit in self._thresholds:
             np.maximum.at(lower, position(key, objectives, "objective"), limit)
-        inner = self.inner.bind(objectives)
-        return assign(super().bind(objectives), inner=inner, lower=as_floats(lower, "thresholds"))
+        return assign(
+            super().bind(objectives),
+            inner=self.inner.bind(objectives),
+            lower=as_floats(lower, "thresholds"),
+            thresholds={at: limit for at, limit in enumerate(lower.tolist()) if limit > -np.inf},
+        )
 
     def fit(self, means: Array) -> Self:
         inner = self.inner.fit(means)
@@ -97,9 +100,14 @@ class Constrained(Preference):
         return self.inner
 
     def score(self, columns: Array) -> Array:
-        met = [columns[index] >= limit for index, limit in self.thresholds.items()]
         scores = self.inner.score(columns)
-        return np.where(reduce(np.logical_and, met), scores, self.floor) if met else scores
+        if not self.thresholds:
+            return scores
+        met = reduce(iand, (columns[index] >= limit for index, limit in self.thresholds.items()))
+        if isinstance(self.inner, Custom):
+            return np.where(met, scores, self.floor)
+        # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
+        return scores * met + self.floor * ~met if self.floor else scores * met
 
     def slack(self, points: Array) -> Array:
         margins = (points[..., index] - limit for index, limit in self.thresholds.items())

@@ -1,0 +1,88 @@
+"""Which weights agree with a person's picks. This is not in the paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from radius.checks import Array, Indices, InputError, Key, Mask, finite_floats, position
+from radius.display import Columns, Result, listing, number
+from radius.preferences import Weighted
+from radius.problem import Problem
+from radius.simplex import weight_grid
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement(Result):
+    """How well each of many weight vectors explains the picks."""
+
+    problem: Problem
+    rounds: int
+    weights: Array
+    """A grid of W × d weights."""
+    agreed: Indices
+    """In how many rounds each would have picked the same option."""
+    regret: Array
+    """The regret of the picks under each, from the problem's true means."""
+    winner: Indices
+    """The truly best option under each."""
+
+    @property
+    def closest(self) -> Mask:
+        """The weights that explain the most picks."""
+        return np.asarray(self.agreed == self.agreed.max())
+
+    def summary(self) -> list[str]:
+        def span(values: Array) -> str:
+            return " to ".join(dict.fromkeys([number(values.min(), 3), number(values.max(), 3)]))
+
+        closest, most = self.closest, self.agreed.max()
+        ranges = zip(self.problem.objectives, self.weights[closest].T, strict=True)
+        best = [self.problem.option_name(at) for at in np.unique(self.winner[closest]).tolist()]
+        share = "all" if most == self.rounds else f"{most} of"
+        return [
+            f"Weights that agree with {share} {self.rounds} picks"
+            f"{'' if most == self.rounds else ' (none on the grid agree with more)'}: "
+            f"{listing([f'{name} {span(column)}' for name, column in ranges])}.",
+            f"Under them the regret of the picks is {span(self.regret[closest])}, "
+            f"and the best option is {' or '.join(best)}.",
+        ]
+
+    def columns(self) -> Columns:
+        weights = zip(self.problem.objectives, self.weights[self.closest].T, strict=True)
+        return {
+            **{f"weight of {name}": column for name, column in weights},
+            "picks explained": self.agreed[self.closest],
+            "regret": self.regret[self.closest],
+            "best": [self.problem.option_name(at) for at in self.winner[self.closest].tolist()],
+        }
+
+
+def agreeing_weights(problem: Problem, shown: ArrayLike, picks: Sequence[Key]) -> Agreement:
+    """Compare the picks with those of the problem's family of preferences, over a grid of weights.
+
+    `shown` holds the rounds × K × d samples that the picks were made from.
+
+    >>> problem = Problem([[1, 0], [0, 1]])
+    >>> agreement = agreeing_weights(problem, [[[3, 0], [0, 1]]], picks=[0])
+    >>> float(agreement.weights[agreement.closest, 0].min().round(2))
+    0.25
+    """
+    family, samples = problem.preference, finite_floats(shown, "the samples shown")
+    if not isinstance(family, Weighted):
+        raise InputError("agreeing weights need a weighted preference without thresholds")
+    if not len(picks) or samples.shape != (len(picks), *problem.means.shape):
+        raise InputError(
+            f"each pick needs the {problem.means.shape} samples that were shown for it"
+        )
+    picked = [position(pick, problem.options, "option") for pick in picks]
+    objectives = len(problem.objectives)
+    weights = weight_grid(objectives, 500 if objectives == 2 else 70)
+    agreed = np.zeros(len(weights), dtype=np.intp)
+    for points, pick in zip(samples, picked, strict=True):
+        scores = family.scores_under(weights, points)
+        agreed += scores[:, pick] == scores.max(axis=1)
+    values = family.scores_under(weights, problem.means)
+    regret = (values.max(axis=1, keepdims=True) - values[:, picked]).sum(axis=1)
+    return Agreement(problem, len(picked), weights, agreed, regret, values.argmax(axis=1))

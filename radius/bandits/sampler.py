@@ -1,0 +1,114 @@
+"""Thompson sampling one step at a time, for a real experiment (Algorithm 1)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from radius.bandits.policies import choose
+from radius.bandits.posterior import KnownNoise, Model, Posterior, Prior
+from radius.checks import Array, InputError, Key, finite_floats, position, whole_number
+from radius.display import Columns, Result
+from radius.noise import Gaussian
+from radius.preferences import Preference
+from radius.problem import Problem
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Proposal(Result):
+    """One sample from each option's posterior, for a person or a preference to choose among."""
+
+    options: tuple[str, ...]
+    objectives: tuple[str, ...]
+    samples: Array
+    choice: int | None
+    """The position of the option that the sampler's preference picks, if it has one."""
+
+    def summary(self) -> list[str]:
+        if self.choice is None:
+            return ["Try the option whose sample you like best."]
+        return [f"Try option {self.options[self.choice]}."]
+
+    def columns(self) -> Columns:
+        samples = zip(self.objectives, self.samples.T, strict=True)
+        return {"option": self.options, **{f"sampled {name}": column for name, column in samples}}
+
+
+class Sampler(Result):
+    """Propose samples, try an option, observe its outcome, and repeat.
+
+    `options` and `objectives` are counts or names. The posterior is that of mvn-ts, which suits
+    outcomes on about [0, 1]. Given `noise` or a `prior` it is that of mvn-ts-known.
+
+    >>> sampler = Sampler(["tea", "coffee"], ["taste", "calm"])
+    >>> sampler.propose().samples.shape
+    (2, 2)
+    >>> sampler.observe("tea", [0.6, 1.0])
+    >>> sampler.means.tolist()
+    [[0.3, 0.5], [0.0, 0.0]]
+    """
+
+    def __init__(
+        self,
+        options: int | Sequence[str],
+        objectives: int | Sequence[str],
+        preference: Preference | None = None,
+        *,
+        noise: Gaussian | None = None,
+        prior: Prior | None = None,
+        seed: int = 0,
+    ) -> None:
+        rows, row_names = _count_and_names(options, "options")
+        columns, column_names = _count_and_names(objectives, "objectives")
+        layout = Problem(np.zeros((rows, columns)), options=row_names, objectives=column_names)
+        self.options, self.objectives = layout.options, layout.objectives
+        self.plays = np.zeros(rows, dtype=np.intp)
+        self._preference = None if preference is None else preference.bind(self.objectives)
+        self._model = Model(rows, columns)
+        if noise or prior:
+            covariances = (noise or Gaussian(sigma=1)).covariances(layout)
+            self._model = KnownNoise(covariances, prior or Prior())
+        self._posterior = Posterior(self._model.precision, 1)
+        self._rng = np.random.default_rng(whole_number(seed, "the seed", least=0))
+
+    @property
+    def means(self) -> Array:
+        """The K × d posterior means."""
+        return self._model.decode(self._posterior.centre)[:, 0].T.copy()
+
+    @property
+    def spreads(self) -> Array:
+        """The K × d posterior standard deviations."""
+        return self._model.deviations(self._posterior.spread)[:, 0].T.copy()
+
+    def propose(self) -> Proposal:
+        """Draw a fresh sample for every option."""
+        normals = self._rng.standard_normal(self._posterior.weight.shape)
+        samples = self._model.decode(self._posterior.sample(normals))
+        choice = None
+        if self._preference is not None:
+            choice = int(choose(self._preference, samples, self._rng)[0])
+        return Proposal(self.options, self.objectives, samples[:, 0].T, choice)
+
+    def observe(self, option: Key, outcome: ArrayLike) -> None:
+        """Record what one trial of an option gave: a value for each objective, in their order."""
+        played = np.array([position(option, self.options, "option")])
+        values = finite_floats(outcome, "the outcome").reshape(-1, 1)
+        if len(values) != len(self.objectives):
+            raise InputError(f"the outcome needs {len(self.objectives)} values, not {len(values)}")
+        self._posterior.update(played, self._model.encode(played, values))
+        self.plays[played] += 1
+
+    def summary(self) -> list[str]:
+        return [f"Posterior means after {self.plays.sum():,} observations."]
+
+    def columns(self) -> Columns:
+        means = zip(self.objectives, self.means.T, strict=True)
+        return {"option": self.options, "plays": self.plays, **{f"mean {n}": m for n, m in means}}
+
+
+def _count_and_names(given: int | Sequence[str], what: str) -> tuple[int, Sequence[str] | None]:
+    if isinstance(given, int | np.integer):
+        return whole_number(given, f"the number of {what}"), None
+    return len(given), given
