@@ -20,6 +20,16 @@ from radius.bandits import (
     draw_outcome,
     simulate,
 )
+from radius.bounds import (
+    Bound,
+    RegretBounds,
+    best_choice,
+    bounds_from_gaps,
+    log_constant,
+    regret_bounds,
+    sweep,
+    worked_out,
+)
 from radius.checks import InputError
 from radius.noise import Bernoulli, Gaussian, Noise
 from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
@@ -39,6 +49,7 @@ from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
 __all__ = [
     "Agreement",
     "Bernoulli",
+    "Bound",
     "Chebyshev",
     "Constrained",
     "Custom",
@@ -54,18 +65,25 @@ __all__ = [
     "Problem",
     "Proposal",
     "Radii",
+    "RegretBounds",
     "Sampler",
     "Simulation",
     "Tradeoff",
     "Witness",
     "agreeing_weights",
+    "best_choice",
+    "bounds_from_gaps",
     "draw_outcome",
     "hypervolume",
+    "log_constant",
     "paper",
     "pareto_mask",
     "pareto_ranks",
     "pareto_regret",
     "preference_radii",
+    "regret_bounds",
     "simulate",
+    "sweep",
     "tradeoff",
+    "worked_out",
 ]

@@ -125,3 +125,10 @@ def checked_covariance(values: object, what: str) -> Array:
     if np.linalg.eigvalsh(correlation).min() < -1e-9:
         raise InputError(f"{what} is not positive semi-definite: it has a negative eigenvalue")
     return matrix
+
+
+def square_root(covariance: Array) -> Array:
+    """Return F with F·Fᵀ = covariance. Unlike Cholesky's, it exists for singular ones too."""
+    variances, axes = np.linalg.eigh(covariance)
+    root: Array = (axes * np.sqrt(np.maximum(variances, 0))[..., None, :]) @ axes.swapaxes(-1, -2)
+    return root

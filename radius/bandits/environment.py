@@ -8,7 +8,7 @@ import numpy as np
 
 from radius.bandits.normals import standard_normals
 from radius.checks import Array, Indices, Key, position
-from radius.noise import Gaussian, Noise, checked_noise
+from radius.noise import Gaussian, Noise, checked_noise, square_root
 from radius.problem import Problem
 
 
@@ -18,9 +18,9 @@ class Environment:
         self._shared: Array | None = None
         self._own: Array | None = None
         if isinstance(noise, Gaussian) and noise.covariance.ndim == 3:
-            self._own = _square_root(noise.covariances(problem))
+            self._own = square_root(noise.covariances(problem))
         elif isinstance(noise, Gaussian):
-            self._shared = _square_root(noise.covariances(problem)[0])
+            self._shared = square_root(noise.covariances(problem)[0])
 
     def luck(self, rng: np.random.Generator, episodes: int, repetitions: int) -> Array:
         """Draw objectives × episodes × repetitions of noise."""
@@ -44,10 +44,3 @@ def draw_outcome(problem: Problem, noise: Noise, option: Key, rng: np.random.Gen
     environment = Environment(problem, checked_noise(noise, problem))
     played = np.array([[position(option, problem.options, "option")]])
     return environment.outcomes(played, environment.luck(rng, 1, 1)).ravel()
-
-
-def _square_root(covariance: Array) -> Array:
-    """Return F with F·Fᵀ = covariance. Unlike Cholesky's, it exists for singular ones too."""
-    variances, axes = np.linalg.eigh(covariance)
-    root: Array = (axes * np.sqrt(np.maximum(variances, 0))[..., None, :]) @ axes.swapaxes(-1, -2)
-    return root

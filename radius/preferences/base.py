@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Key, Mask, as_floats, assign, finite_floats, position
 from radius.display import number
+from radius.preferences.region import Region
 
 Weights = ArrayLike | Mapping[Any, float]
 """One weight for each objective, or a mapping from objectives to weights (0 if left out)."""
@@ -32,6 +33,8 @@ class Preference(ABC):
 
     family: ClassVar[str]
     objectives: tuple[str, ...] = field(default=(), kw_only=True)
+    floor: float = field(default=-np.inf, kw_only=True)
+    """The score of a point that misses a threshold."""
 
     @property
     def monotone(self) -> bool:
@@ -77,6 +80,10 @@ class Preference(ABC):
     def feasible(self, points: Array) -> Mask:
         """Return which points meet every threshold."""
         return self.slack(points) >= 0
+
+    def above(self, levels: Array) -> Region | None:
+        """Return where f exceeds each level (none below a floor), if linear conditions can say."""
+        return None
 
     def magnitude(self, point: Array) -> float:
         """Return the size of the terms in f(point), to which its rounding error is relative."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
+from radius.preferences.region import Region
 
 
 class Chebyshev(Weighted, Solvable):
@@ -31,6 +32,11 @@ class Chebyshev(Weighted, Solvable):
             return reduce(np.minimum, crossings)
 
         return reduce(np.maximum, (held_by(a, x) for a, x in self.point_terms(winners)))
+
+    def above(self, levels: Array) -> Region:
+        counted = self.weights > 0
+        axes = np.eye(len(counted))[counted]
+        return Region(axes, levels[:, None] / self.weights[counted], union=len(axes) > 1)
 
     def switch(self, points: Array) -> Array:
         """Return the shift along the diagonal at which the maximum changes objective, for d = 2.

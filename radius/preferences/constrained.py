@@ -23,6 +23,7 @@ from radius.display import listing, number
 from radius.preferences.base import Preference
 from radius.preferences.custom import Custom
 from radius.preferences.linear import Linear
+from radius.preferences.region import Region
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -41,7 +42,6 @@ class Constrained(Preference):
 
     family = "constrained"
     inner: Preference
-    floor: float
     lower: Array
     """The threshold ε_i of every objective, −∞ where there is none. Set by `bind`."""
     thresholds: dict[int, float]
@@ -116,6 +116,10 @@ class Constrained(Preference):
     def tightest(self, points: Array) -> Indices:
         """Return the objective whose threshold each point is nearest to, or furthest below."""
         return np.asarray(np.argmin(points - self.lower, axis=-1))
+
+    def above(self, levels: Array) -> Region | None:
+        region = self.inner.above(levels)
+        return None if region is None or region.union else region.within(self.lower)
 
     def magnitude(self, point: Array) -> float:
         return self.inner.magnitude(point)

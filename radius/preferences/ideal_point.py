@@ -6,6 +6,7 @@ import numpy as np
 
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
+from radius.preferences.region import Region
 
 
 class IdealPoint(Weighted, Solvable):
@@ -30,6 +31,12 @@ class IdealPoint(Weighted, Solvable):
             return reduce(np.maximum, crossings)
 
         return reduce(np.minimum, (held_by(a, x) for a, x in self.point_terms(winners)))
+
+    def above(self, levels: Array) -> Region:
+        counted = self.weights > 0
+        return Region(
+            np.eye(len(counted))[counted], 1 - (1 - levels[:, None]) / self.weights[counted]
+        )
 
     def magnitude(self, point: Array) -> float:
         return max(1.0, super().magnitude(point))

@@ -7,6 +7,7 @@ import numpy as np
 
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
+from radius.preferences.region import Region
 
 
 class Linear(Weighted, Solvable):
@@ -26,6 +27,10 @@ class Linear(Weighted, Solvable):
 
     def meeting(self, winners: Array, rivals: Array) -> Array:
         return (self(winners) - self(rivals)) / 2
+
+    def above(self, levels: Array) -> Region:
+        length = np.linalg.norm(self.weights)
+        return Region(self.weights[None] / length, levels[:, None] / length)
 
     def magnitude(self, point: Array) -> float:
         return float(self(np.abs(point)))

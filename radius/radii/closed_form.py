@@ -9,7 +9,7 @@ Time and memory are O(K·d).
 import numpy as np
 
 from radius.checks import Array, Indices
-from radius.preferences import Constrained, Solvable
+from radius.preferences import Solvable
 from radius.problem import Problem
 from radius.radii.solver import Reach, Solver, just_inside
 
@@ -22,10 +22,9 @@ class ClosedForm(Solver):
         inner = self.preference.unconstrained
         assert isinstance(inner, Solvable)
         self.inner = inner
-        self.floor = self.preference.floor if isinstance(self.preference, Constrained) else -np.inf
         self.winner_slack = self.preference.slack(self.winners)
         self.rival_slack = self.preference.slack(self.rivals)
-        self.to_floor = -inner.shift_to(self.winners, self.floor)
+        self.to_floor = -inner.shift_to(self.winners, self.preference.floor)
 
     def max_rho_star(self) -> float:
         to_runner_up = -self.inner.shift_to(self.winners, float(self.rival_values.max()))

@@ -1,0 +1,62 @@
+"""The levels c, and for each option the gates between which the event f(θ) > c is squeezed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from radius.checks import Array
+from radius.preferences import Preference
+from radius.preferences.region import Region
+from radius.problem import Problem
+
+_RATIO = 1.13
+_FAR = 64.0  # posterior samples never stray this far
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """Rising levels below the best score. Any would be valid; these are dense where it pays."""
+
+    problem: Problem
+    values: Array
+    exact: Region | None
+    shifts: Array
+    """Without an exact region: 2 × K × J brackets of the ρ at which f(μ + ρ) passes each level."""
+
+    def inner(self, option: int) -> Region:
+        """Return a region in which f surely exceeds each level."""
+        return self.exact or self._around(option, self.shifts[1], union=False)
+
+    def outer(self, option: int) -> Region:
+        """Return a region outside which f surely does not."""
+        return self.exact or self._around(option, self.shifts[0], union=True)
+
+    def _around(self, option: int, shifts: Array, *, union: bool) -> Region:
+        mean = self.problem.means[option]
+        return Region(np.eye(len(mean)), mean + shifts[option, :, None], union)
+
+
+def choose_levels(problem: Problem, horizon: float) -> Levels:
+    """Score the winner's retreat along the diagonal, by steps that shrink in a fixed ratio."""
+    preference, best = problem.preference, problem.values.max()
+    count = int(np.log(0.5 / (0.2 / np.sqrt(horizon))) / np.log(_RATIO)) + 1
+    retreats = np.concatenate([[4, 2.5, 1.6, 1.1, 0.8, 0.62], 0.5 * _RATIO ** -np.arange(count)])
+    scores = preference.unconstrained(problem.means[problem.optimal][0] - retreats[:, None])
+    # Just below each score, so that a plateau of f counts as above its own level.
+    values = np.unique(np.maximum(np.nextafter(scores, -np.inf), preference.floor))
+    values = values[np.isfinite(values) & (values < best)]
+    too_fine = best - values < problem.gaps[~problem.optimal].min() / 40
+    values = values[: np.count_nonzero(~too_fine) + 1]
+    exact = preference.above(values)
+    shifts = np.empty(0) if exact else _crossings(preference, problem.means, values)
+    return Levels(problem, values, exact, shifts)
+
+
+def _crossings(preference: Preference, means: Array, levels: Array) -> Array:
+    """Bisect for f(μ + low) ≤ level < f(μ + high). An end that was never confirmed is infinite."""
+    low, high = np.full((2, len(means), len(levels)), [[[-_FAR]], [[_FAR]]])
+    for _ in range(50):
+        middle = (low + high) / 2
+        above = preference(means[:, None] + middle[..., None]) > levels
+        low, high = np.where(above, low, middle), np.where(above, middle, high)
+    return np.array([np.where(low > -_FAR, low, -np.inf), np.where(high < _FAR, high, np.inf)])

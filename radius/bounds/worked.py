@@ -1,0 +1,121 @@
+"""Proposition 1 or Theorem 1 worked out as on a blackboard: formula, numbers, and terms."""
+
+import math
+from dataclasses import dataclass
+from string import Template
+
+import numpy as np
+
+from radius.bounds.bound import power_of_ten, table_entry
+from radius.bounds.formulas import MEANINGS, Formula
+from radius.bounds.regret import LABELS, RegretBounds
+from radius.checks import InputError, Key, position
+from radius.display import Columns, Result, number
+from radius.export import latex_number
+
+_LINES = [
+    Template(r"\Lambda_a &= \max(0, \ln($d \cdot $T \cdot $gap^2))"),
+    Template(
+        r"A_a &= \frac{(2 \cdot $C + 8 \cdot $d)(1 + $sigma)^2 \cdot $log}{$star^2}"
+        r" + \frac{2}{$gap^2}"
+    ),
+    Template(r"B_a &= \frac{2 \cdot $log}{($rho - $r)^2} + \frac{1}{$gap^2}"),
+    Template(r"C_a &= \frac{2 \cdot $sigma^2 \cdot $log}{$r^2} + \frac{1}{$gap^2}"),
+]
+_SYMBOLS = {
+    "d": "d",
+    "T": "T",
+    "C": "C(d)",
+    "gap": r"\Delta_a",
+    "sigma": r"\sigma",
+    "log": r"\Lambda_a",
+    "star": r"\rho_\star",
+    "rho": r"\rho_a",
+    "r": "r_a",
+}
+_TOTAL = r"R(T) &\le \sum_{a \ne \star} \Delta_a (A_a + B_a + C_a)"
+_THEOREM = r"\rho_\star &= \rho_a = \Delta_a / 2, \quad r_a = \Delta_a / 6"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Worked(Result):
+    """One of the paper's bounds, term by term for each suboptimal option."""
+
+    bounds: RegretBounds
+    which: str
+    formula: Formula
+
+    @property
+    def rivals(self) -> list[int]:
+        """The positions of the options that have terms."""
+        return np.flatnonzero(~self.bounds.problem.optimal).tolist()
+
+    def typeset(self) -> str:
+        """Return the formula as LaTeX."""
+        choice = [_THEOREM] if self.which == "theorem_1" else []
+        return _aligned([_TOTAL, *(line.substitute(_SYMBOLS) for line in _LINES), *choice])
+
+    def with_numbers(self, option: Key) -> str:
+        """Return the formula as LaTeX, with one option's numbers put in."""
+        index = position(option, self.bounds.problem.options, "option")
+        if index not in self.rivals:
+            raise InputError("an optimal option adds no regret, so it has no terms")
+        at, formula = self.rivals.index(index), self.formula
+        log_horizon = math.log(self.bounds.last_horizon)
+        figures = {
+            "d": formula.objectives,
+            "T": self.bounds.last_horizon,
+            "gap": formula.gaps[at],
+            "sigma": formula.sigma,
+            "log": formula.lambdas(log_horizon)[at],
+            "star": formula.rho_star[at],
+            "rho": formula.rho[at],
+            "r": formula.r[at],
+        }
+        texts = {name: _factor(value) for name, value in figures.items()}
+        texts["C"] = f"e^{{{number(formula.log_c, 4)}}}"
+        terms = [_from_log(log) for log in formula.log_terms(log_horizon)[:, at]]
+        results = zip(_LINES, [texts["log"], *terms], strict=True)
+        lines = [f"{line.substitute(texts)} = {result}" for line, result in results]
+        share, total = formula.log_shares(log_horizon)[at], float(formula.log_total(log_horizon))
+        lines.append(rf"\Delta_a (A_a + B_a + C_a) &= {_from_log(share)}")
+        lines.append(rf"R(T) &\le {_from_log(total)} \quad \text{{over all options}}")
+        return _aligned(lines)
+
+    def summary(self) -> list[str]:
+        meanings = [f"  {term}: {meaning}." for term, meaning in MEANINGS.items()]
+        return [f"{LABELS[self.which]} is Σ Δ·(A + B + C), where each term pays for", *meanings]
+
+    def columns(self) -> Columns:
+        formula, log_horizon = self.formula, math.log(self.bounds.last_horizon)
+        logs = [*formula.log_terms(log_horizon), formula.log_shares(log_horizon)]
+        entries = [list(map(table_entry, (log / math.log(10)).tolist())) for log in logs]
+        return {
+            "option": [self.bounds.problem.option_name(rival) for rival in self.rivals],
+            "Δ": formula.gaps,
+            "ρ": formula.rho,
+            "r": formula.r,
+            **dict(zip([*MEANINGS, "Δ·(A+B+C)"], entries, strict=True)),
+        }
+
+
+def worked_out(bounds: RegretBounds, which: str = "proposition_1") -> Worked:
+    """Return "proposition_1" or "theorem_1" term by term, at the last horizon."""
+    if which not in {"proposition_1", "theorem_1"}:
+        raise InputError(f"only proposition_1 and theorem_1 have terms, not {which!r}")
+    return Worked(
+        bounds, which, bounds.formula.theorem_1() if which == "theorem_1" else bounds.formula
+    )
+
+
+def _aligned(lines: list[str]) -> str:
+    return "\\begin{aligned}\n" + " \\\\[2pt]\n".join(lines) + "\n\\end{aligned}"
+
+
+def _factor(value: float) -> str:
+    text = latex_number(number(float(value), 4))
+    return f"({text})" if "times" in text else text
+
+
+def _from_log(log: float) -> str:
+    return latex_number(power_of_ten(float(log) / math.log(10), 4))

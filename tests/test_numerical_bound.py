@@ -1,0 +1,136 @@
+"""The numerical bound against simulation, and each of its shortcuts against the long way."""
+
+import numpy as np
+import pytest
+from bound_tightness import compare
+from random_instances import random_trial
+from scipy import stats
+
+import radius as rd
+from radius.bounds.numerical import play_counts
+from radius.bounds.numerical.cells import Posteriors, cell_ends, joint_masses
+from radius.bounds.numerical.high_plays import high_plays
+from radius.bounds.numerical.levels import choose_levels
+from radius.bounds.numerical.low_episodes import low_episodes
+from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE
+
+
+@pytest.mark.parametrize(
+    ("preference", "noise", "regret", "ratio"),
+    [
+        (LINEAR, NOISE, 241.0, 1.9),
+        (LINEAR, rd.Bernoulli(), 241.7, 2.0),
+        (EPSILON_CONSTRAINT, NOISE, 656.2, 2.2),
+        (EPSILON_CONSTRAINT, rd.Bernoulli(), 671.9, 2.6),
+    ],
+)
+def test_close_above_the_papers_regret(preference, noise, regret, ratio):
+    bound = rd.regret_bounds(rd.paper.problem(preference), noise).numerical
+    assert bound.applies
+    assert regret < bound.value < ratio * regret
+
+
+@pytest.mark.parametrize("seed", range(28))
+def test_between_simulation_and_the_trivial_bound(seed):
+    assert compare(random_trial(seed, longest=5_000, most_options=6)).sound
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_each_lemma_against_a_plain_simulation(seed):
+    _, problem, noise, _ = random_trial(seed, most_options=3)
+    (options, objectives), horizon, runs = problem.means.shape, np.array([600.0]), 200
+    levels, nodes = choose_levels(problem, 600), play_counts.nodes_up_to(600)
+    rng, rows = np.random.default_rng(seed), np.arange(runs)
+    totals, weights = np.zeros((runs, options, objectives)), np.ones((runs, options, 1))
+    above = np.zeros((runs, options, len(levels.values)))
+    for _ in range(600):
+        scores = problem.preference(rng.normal(totals / weights, weights**-0.5))
+        played = (scores + 1e-12 * rng.random(scores.shape)).argmax(axis=1)
+        above[rows, played] += scores.max(axis=1)[:, None] > levels.values
+        means = problem.means[played]
+        if isinstance(noise, rd.Bernoulli):
+            totals[rows, played] += rng.random(means.shape) < means
+        else:
+            totals[rows, played] += means + rng.multivariate_normal(
+                [0] * objectives, noise.covariance, runs
+            )
+        weights[rows, played] += 1
+
+    def at_least(counts):
+        return counts.mean(axis=0) - 3 * counts.std(axis=0) / runs**0.5
+
+    low = low_episodes(levels, noise, nodes, horizon)
+    assert (low[:, 0] >= at_least(600 - above.sum(axis=1))).all()
+    for option in np.flatnonzero(problem.gaps):
+        high = high_plays(levels, noise, option, nodes, horizon, low)
+        assert (high[:, 0] >= at_least(above[:, option])).all()
+
+
+@pytest.mark.parametrize("seed", range(21))
+def test_skipping_play_counts_errs_upward(seed, monkeypatch):
+    """The same terms, summed over every n and over the nodes alone."""
+    _, problem, noise, _ = random_trial(seed, most_options=3)
+    nodes, every = play_counts.nodes_up_to(400), np.arange(470.0)
+    checked = []
+
+    def both_ways(terms, _, horizons):
+        exact = np.cumsum(terms, axis=-1)[..., horizons.astype(int) - 1]
+        skipping = play_counts.upper_sums(terms[..., nodes.astype(int)], nodes, horizons)
+        checked.append((skipping >= exact * (1 - 1e-4)).all())
+        return exact
+
+    monkeypatch.setattr(play_counts, "nodes_up_to", lambda _: every)
+    for module in ("low_episodes", "high_plays"):
+        monkeypatch.setattr(f"radius.bounds.numerical.{module}.upper_sums", both_ways)
+    assert rd.regret_bounds(problem, noise, 400).numerical.applies
+    assert checked
+    assert all(checked)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_binomial_cells_are_rounded_against_us(sign):
+    direction, ends, trials = np.array([0.6, 0.8]), cell_ends(0.1, 1e-25), np.array([0, 1, 7, 300])
+    posteriors = Posteriors(rd.Problem([[0.05, 0.6]]), rd.Bernoulli(), 0, trials.astype(float))
+    for n, limits in zip(trials, posteriors.luck(direction, ends, sign), strict=True):
+        counts = np.arange(n + 1)
+        masses = np.outer(stats.binom.pmf(counts, n, 0.05), stats.binom.pmf(counts, n, 0.6))
+        luck = np.add.outer(0.6 * (counts - 0.05 * n), 0.8 * (counts - 0.6 * n))
+        beyond = [masses[sign * (luck - limit) > 1e-9].sum() for limit in limits]
+        assert (beyond <= stats.norm.sf(ends)).all()
+
+
+@pytest.mark.parametrize("correlation", [-0.8, 0, 0.5])
+def test_joint_masses_add_up_to_the_bivariate_normal(correlation):
+    first, second = cell_ends(0.2, 1e-6), cell_ends(0.3, 1e-6)
+    law = stats.multivariate_normal(cov=[[1, correlation], [correlation, 1]])
+    below = joint_masses(first, second, correlation).cumsum(axis=0).cumsum(axis=1)
+    corners = np.stack(np.meshgrid(first, second, indexing="ij"), axis=-1)
+    assert below == pytest.approx(law.cdf(corners), abs=1e-4)
+
+
+def test_a_curve_rises_and_ends_at_the_single_value():
+    bounds = rd.regret_bounds(rd.paper.problem(), NOISE, np.geomspace(5, 1e4, 30).round())
+    curve = bounds.numerical
+    assert (np.diff(curve.value) > 0).all()
+    assert curve.value[-1] == pytest.approx(bounds.at(1e4).numerical.value)
+    assert curve.plays.shape == (30, 10)
+
+
+def test_very_long_horizons_stay_above_the_limit_from_below():
+    bounds = rd.regret_bounds(rd.Problem([[0.8, 0.6], [0.5, 0.5]]), rd.Gaussian(sigma=1), 1e18)
+    assert bounds.lai_robbins.value * np.log(1e18) < bounds.numerical.value < 1e5
+
+
+@pytest.mark.parametrize("family", [rd.Linear, rd.Chebyshev, rd.IdealPoint])
+def test_ten_objectives(family):
+    problem = rd.Problem(np.outer([0.9, 0.3], np.ones(10)), family(np.ones(10)))
+    noise = rd.Gaussian(sigma=0.2)
+    bounds = rd.regret_bounds(problem, noise, [3e4, 1e7])
+    assert rd.simulate(problem, noise, "mvn-ts", 30_000, 10).mean_regret < bounds.numerical.value[0]
+    assert bounds.numerical.value[1] < bounds.trivial.value[1] / 10
+
+
+def test_it_falls_back_where_it_cannot_be_trusted():
+    bounds = rd.regret_bounds(rd.paper.problem(rd.Custom(LINEAR)), NOISE)
+    assert (bounds.numerical.value, bounds.numerical.applies) == (bounds.trivial.value, False)
+    assert "not declared monotone" in bounds.numerical.reason
