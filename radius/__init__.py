@@ -31,6 +31,7 @@ from radius.bounds import (
     worked_out,
 )
 from radius.checks import InputError
+from radius.decision import Decision, Verdict, WeightMap, decide, weight_map
 from radius.noise import Bernoulli, Gaussian, Noise
 from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
 from radius.preferences import (
@@ -45,6 +46,7 @@ from radius.preferences import (
 )
 from radius.problem import Problem
 from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
+from radius.tables import read_table
 
 __all__ = [
     "Agreement",
@@ -53,6 +55,7 @@ __all__ = [
     "Chebyshev",
     "Constrained",
     "Custom",
+    "Decision",
     "EpsilonConstraint",
     "Gaussian",
     "IdealPoint",
@@ -69,10 +72,13 @@ __all__ = [
     "Sampler",
     "Simulation",
     "Tradeoff",
+    "Verdict",
+    "WeightMap",
     "Witness",
     "agreeing_weights",
     "best_choice",
     "bounds_from_gaps",
+    "decide",
     "draw_outcome",
     "hypervolume",
     "log_constant",
@@ -81,9 +87,11 @@ __all__ = [
     "pareto_ranks",
     "pareto_regret",
     "preference_radii",
+    "read_table",
     "regret_bounds",
     "simulate",
     "sweep",
     "tradeoff",
+    "weight_map",
     "worked_out",
 ]

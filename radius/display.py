@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,6 +88,34 @@ def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
 def text_report(sentences: Sequence[str], columns: Columns, most: int = PRINTED_ROWS) -> str:
     """Lay out sentences above a table."""
     return "\n".join([*map(printable, sentences), "", text_table(columns, most)]).strip()
+
+
+class Section(NamedTuple):
+    """A part of a long answer: sentences, then tables by their captions."""
+
+    title: str
+    lines: list[str]
+    tables: Mapping[str, Columns] = {}
+
+
+def text_sections(sections: Sequence[Section]) -> str:
+    """Lay out sections for a terminal."""
+    blocks = []
+    for title, lines, tables in sections:
+        blocks.append("\n".join([title.upper(), *map(printable, lines)]))
+        for caption, table in tables.items():
+            blocks.append(f"{caption}:\n" * bool(caption) + text_table(table, most=sys.maxsize))
+    return "\n\n".join(blocks)
+
+
+def first_rows(columns: Columns, count: int) -> Columns:
+    """Return the top of a table."""
+    return {heading: cells[:count] for heading, cells in columns.items()}
+
+
+def unclashed(columns: Columns, taken: Collection[str]) -> Columns:
+    """Rename a user's columns where they would overwrite a result's own, such as "value"."""
+    return {f"{name} (input)" if name in taken else name: cells for name, cells in columns.items()}
 
 
 class Result(ABC):

@@ -2,14 +2,13 @@
 
 import csv
 import io
-import json
 import math
 import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
+import orjson
 
 from radius.checks import InputError
 from radius.display import Columns, cell
@@ -80,18 +79,13 @@ def latex_table(columns: Columns) -> str:
 
 
 def json_text(document: Mapping[str, object]) -> str:
-    """Return strict JSON, in which infinity and NaN are null."""
+    """Return strict JSON, in which infinity and NaN are null.
 
-    def plain(value: object) -> object:
-        if isinstance(value, np.ndarray | np.generic):
-            value = value.tolist()
-        if isinstance(value, float):
-            return value if math.isfinite(value) else None
-        if isinstance(value, dict):
-            return {key: plain(item) for key, item in value.items()}
-        return [plain(item) for item in value] if isinstance(value, list | tuple) else value
-
-    return json.dumps(plain(dict(document)), allow_nan=False)
+    >>> import numpy as np
+    >>> json_text({"radius": np.array([0.5, np.inf])})
+    '{"radius":[0.5,null]}'
+    """
+    return orjson.dumps(document, default=lambda value: value.tolist()).decode()
 
 
 def write_whole(path: str | Path, content: bytes) -> None:

@@ -53,6 +53,14 @@ class Gaussian(Noise):
         else:
             assign(self, covariance=finite_floats(float(sigma) ** 2, "sigma"))
 
+    @classmethod
+    def correlated(cls, sigma: float, correlation: float, objectives: int) -> "Gaussian":
+        """Return noise with one σ, and one correlation between any two objectives."""
+        independent = cls(sigma=sigma)
+        if finite_number(correlation, "the correlation") == 0:
+            return independent
+        return cls(independent.covariance * np.where(np.eye(objectives), 1, correlation))
+
     def covariances(self, problem: Problem) -> Array:
         options, objectives = problem.means.shape
         shape = (options, objectives, objectives)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Mask, as_floats, assign
-from radius.display import Columns, Result, listing, number
+from radius.display import Columns, Result, listing, number, unclashed
 from radius.preferences import Constrained, Linear, Preference
 from radius.preferences.base import default_objectives
 
@@ -82,6 +82,11 @@ class Problem(Result):
         """Return one option's name without making them all."""
         return self._names[index] if self._names else str(index + 1)
 
+    def subject(self, index: int, noun: str = "option") -> str:
+        """Return one option's name for a sentence, in which a bare number would mislead."""
+        name = self.option_name(index)
+        return f"{noun} {name}" if name.isdigit() else name
+
     def with_preference(self, preference: Preference) -> "Problem":
         """Return the same options under another preference."""
         return Problem(self.means, preference, options=self._names, objectives=self.objectives)
@@ -103,11 +108,9 @@ class Problem(Result):
         return [f"Preference: {self.preference.describe()}.", self.headline()]
 
     def columns(self) -> Columns:
-        means = zip(self.objectives, self.means.T, strict=True)
+        means = dict(zip(self.objectives, self.means.T, strict=True))
         scores = {"value": self.values, "gap": self.gaps}
-        taken = {"option", *scores}
-        by_objective = {f"mean {name}" if name in taken else name: mean for name, mean in means}
-        return {"option": self.options, **by_objective, **scores}
+        return {"option": self.options, **unclashed(means, {"option", *scores}), **scores}
 
 
 def merit(preference: Preference, points: Array) -> Array:

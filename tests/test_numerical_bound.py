@@ -1,5 +1,7 @@
 """The numerical bound against simulation, and each of its shortcuts against the long way."""
 
+import math
+
 import numpy as np
 import pytest
 from bound_tightness import compare
@@ -128,6 +130,20 @@ def test_ten_objectives(family):
     bounds = rd.regret_bounds(problem, noise, [3e4, 1e7])
     assert rd.simulate(problem, noise, "mvn-ts", 30_000, 10).mean_regret < bounds.numerical.value[0]
     assert bounds.numerical.value[1] < bounds.trivial.value[1] / 10
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        rd.paper.problem(rd.Constrained(LINEAR, {0: 0.5})),
+        rd.Problem(np.array(rd.paper.MEANS) - 100, rd.IdealPoint([1, 2])),
+        rd.Problem([[0.8, 0], [0.2, 0]], rd.Custom(lambda x: 1 / (1 + math.exp(15 - 30 * x[0])), True)),
+    ],
+)
+def test_a_gate_that_is_sure_to_open_or_to_stay_shut(problem):
+    bounds = rd.regret_bounds(problem, NOISE, 300)
+    regret = rd.simulate(problem, NOISE, horizon=300, repetitions=20).mean_regret
+    assert regret < bounds.numerical.value <= bounds.trivial.value
 
 
 def test_it_falls_back_where_it_cannot_be_trusted():

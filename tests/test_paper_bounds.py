@@ -39,7 +39,7 @@ def test_terms_by_hand():
     row = rd.worked_out(bounds).to_frame().iloc[0]
     assert pytest.approx([10 * 2.25 * 16 + 8, 128 + 4, 32 + 4]) == [row.A, row.B, row.C]
     assert "= 368" in rd.worked_out(bounds).with_numbers(1)
-    assert "the proof needs e^14" in bounds.proposition_1.reason
+    assert "the proof needs 14" in bounds.proposition_1.reason
 
 
 @pytest.mark.parametrize(
@@ -147,3 +147,9 @@ def test_lai_robbins_by_brute_force(preference, noise):
             divergence = (rel_entr(mean, better) + rel_entr(1 - mean, 1 - better)).sum(axis=1)
         slope += gap and gap / divergence.min()
     assert slope <= rd.regret_bounds(problem, noise).lai_robbins.value <= 1.05 * slope
+
+
+@pytest.mark.parametrize("noise", [rd.Bernoulli(), rd.Gaussian([[0.1, 0], [0, 0]])])
+def test_a_rival_that_can_only_draw_level_adds_nothing_to_the_slope(noise):
+    problem = rd.Problem([[0.9, 1], [0.3, 1]], EPSILON_CONSTRAINT)
+    assert rd.regret_bounds(problem, noise).lai_robbins.value == 0

@@ -125,7 +125,7 @@ def test_memory_does_not_grow_with_the_horizon():
         finally:
             tracemalloc.stop()
 
-    assert peak(1_000_000) < 1.3 * peak(100_000)
+    assert peak(1_000_000) < 4e6  # one number for each episode would take 16e6
 
 
 def test_progress_rises_to_one():

@@ -13,7 +13,8 @@ from radius.problem import Problem
 
 def lai_robbins_slope(problem: Problem, noise: Noise) -> Bound:
     """Return κ, for a preference whose level sets are made of linear conditions."""
-    region = problem.preference.above(problem.values.max(keepdims=True))
+    best = problem.values.max(keepdims=True)
+    region = problem.preference.above(best + 4 * np.spacing(np.abs(best)))  # strictly above
     if region is None:
         reason = "The Lai–Robbins slope is not worked out for this preference."
         return Bound.of(np.array(0.0), False, reason)
@@ -37,7 +38,7 @@ def _gaussian(covariance: Array, directions: Array, lacking: Array) -> float:
     from scipy.optimize import nnls
 
     reach, size = directions @ square_root(covariance), lacking.max()
-    if size <= 0 or not reach.any():
+    if size <= 0 or (lacking[~reach.any(axis=1)] > 0).any():
         return 0.0 if size <= 0 else np.inf
     spread = np.abs(reach).max()
     system = np.vstack([reach.T / spread, lacking / size])

@@ -38,7 +38,7 @@ def shared_premises(problem: Problem, formula: Formula) -> list[Premise]:
         ),
     ]
     if formula.log_c != true_log_c:
-        evidence = f"C(d) is set to e^{number(formula.log_c, 3)}; the proof needs e^{true_log_c}."
+        evidence = f"ln C(d) is set to {number(formula.log_c, 3)}; the proof needs {true_log_c}."
         premises.append(Premise("C(d) is large enough", formula.log_c > true_log_c, evidence))
     return premises
 

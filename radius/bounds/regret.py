@@ -107,7 +107,7 @@ class RegretBounds(Result):
         return [
             f"Bounds on the expected regret of mvn-ts after {number(self.last_horizon)} episodes, "
             f"with d = {formula.objectives}, σ = {number(formula.sigma)}, "
-            f"ρ⋆ = {number(self.radii.rho_star)} and C(d) = e^{number(formula.log_c, 4)}.",
+            f"ρ⋆ = {number(self.radii.rho_star)} and ln C(d) = {number(formula.log_c, 4)}.",
             *(
                 f"{LABELS[name]}: {bound.reason}"
                 for name, bound in self.all().items()

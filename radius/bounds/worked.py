@@ -83,8 +83,12 @@ class Worked(Result):
         return _aligned(lines)
 
     def summary(self) -> list[str]:
-        meanings = [f"  {term}: {meaning}." for term, meaning in MEANINGS.items()]
-        return [f"{LABELS[self.which]} is Σ Δ·(A + B + C), where each term pays for", *meanings]
+        meanings = [f"{term} pays for {meaning}." for term, meaning in MEANINGS.items()]
+        return [
+            f"{LABELS[self.which]} is Σ Δ·(A + B + C). With Λ = max(0, ln(d·T·Δ²)),",
+            "  A = (2C(d) + 8d)(1 + σ)²Λ/ρ⋆² + 2/Δ²,  B = 2Λ/(ρ − r)² + 1/Δ²,  C = 2σ²Λ/r² + 1/Δ².",
+            *meanings,
+        ]
 
     def columns(self) -> Columns:
         formula, log_horizon = self.formula, math.log(self.bounds.last_horizon)

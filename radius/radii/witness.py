@@ -1,5 +1,6 @@
 """Witnesses: estimates just outside the balls at which the winner changes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -38,23 +39,28 @@ class Witness(Result):
         found = np.flatnonzero(winners(self.problem.preference, self.estimates))
         return tuple(map(self.problem.option_name, found.tolist()))
 
-    def sentence(self, steps: Array | None = None, units: list[str] | None = None) -> str:
-        """Put the witness in words, with errors multiplied by `steps` and followed by `units`."""
-        errors = self.errors if steps is None else self.errors * steps
-        suffixes = units or [""] * errors.shape[1]
+    def sentence(
+        self, steps: Array | float = 1.0, amount: Callable[[int, float, int], str] | None = None
+    ) -> str:
+        """Put the witness in words.
+
+        For other units, errors are multiplied by `steps`, and `amount(objective, size, digits)`
+        writes them.
+        """
+        write = amount or (lambda _, size, digits: number(size, digits))
         clauses = []
-        for option in self.moved.tolist():
+        for option in self.moved[:5].tolist():
+            errors = (self.estimates[option] - self.problem.means[option]) * steps
             changes = [
-                f"{name} {number(abs(error), 3)}{unit} {'higher' if error > 0 else 'lower'}"
-                for name, unit, error in zip(
-                    self.problem.objectives, suffixes, errors[option].tolist(), strict=True
-                )
+                f"{self.problem.objectives[at]} {write(at, abs(error), 3)} "
+                f"{'higher' if error > 0 else 'lower'}"
+                for at, error in enumerate(errors.tolist())
                 if error
             ]
-            clauses.append(f"option {self.problem.option_name(option)} had {listing(changes)}")
+            clauses.append(f"{self.problem.subject(option)} had {listing(changes)}")
         best = self.best
         outcome = f"the best would be {listing(best)}" if best else "no option would be feasible"
-        return f"If {'; and '.join(clauses[:4])}{'; …' if clauses[4:] else ''}, {outcome}."
+        return f"If {', and '.join(clauses[:4])}{', …' if clauses[4:] else ''}, {outcome}."
 
     def summary(self) -> list[str]:
         return [self.sentence()]

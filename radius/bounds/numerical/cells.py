@@ -7,8 +7,10 @@ charged the worst value there is. So no tail can be missed.
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import gammaln, log_ndtr, ndtr, owens_t, xlog1py, xlogy
 
 from radius.checks import Array
@@ -84,10 +86,12 @@ def _binomial_luck(trials: int, chances: Array, weights: Array, tails: Array) ->
     Each term is rounded up to a lattice, on which the sum's law is a convolution.
     """
     spread = math.sqrt(trials * float(weights**2 @ (chances * (1 - chances))))
-    step = 1.0 if len(weights) == 1 else max(spread, weights.max()) / (20 * len(weights))
-    # By Hoeffding's inequality, what lies above the window is a millionth of the rarest tail.
-    window = math.sqrt(trials * -math.log(tails[-1] * 1e-6 / len(weights)) / 2)
-    law, lowest, log_choices = np.ones(1), 0.0, _log_choices(trials)
+    step = 1.0 if len(weights) == 1 else max(spread, weights.max()) / min(20 * len(weights), 160)
+    # The window (by Hoeffding's inequality) and each trimming drop at most this much.
+    negligible = tails[-1] * 1e-6 / len(weights)
+    window = math.sqrt(trials * -math.log(negligible) / 2)
+    law: Array = np.ones(1)
+    lowest, log_choices = 0.0, _log_choices(trials)
     for chance, weight in zip(chances.tolist(), weights.tolist(), strict=True):
         centre = trials * chance
         first, last = max(0, int(centre - window)), min(trials, int(centre + window) + 1)
@@ -95,12 +99,24 @@ def _binomial_luck(trials: int, chances: Array, weights: Array, tails: Array) ->
         log_masses = xlogy(counts, chance) + xlog1py(trials - counts, -chance)
         masses = np.exp(log_masses + log_choices[first : last + 1])
         places = np.ceil((counts - first) * (weight / step)).astype(np.intp)
-        law = np.convolve(law, np.bincount(places, masses))
-        lowest += weight * (first - centre)
+        term, term_start = _trimmed(np.bincount(places, masses), negligible)
+        law, start = _trimmed(np.convolve(law, term), negligible)
+        lowest += weight * (first - centre) + step * (term_start + start)
     beyond = np.cumsum(law[::-1])  # from the top down, so that small tails keep their digits
     return lowest + step * (
         len(law) - 1 - np.searchsorted(beyond, tails * (1 - 1e-5), side="right")
     )
+
+
+def _trimmed(law: NDArray[Any], negligible: float) -> tuple[Array, int]:
+    """Drop a negligible upper tail and move a small lower one up. Return the new start too."""
+    if len(law) < 100:
+        return law, 0
+    below = np.cumsum(law)
+    start = int(np.searchsorted(below, 1e-4))
+    kept = law[start : len(law) - np.searchsorted(np.cumsum(law[::-1]), negligible)].copy()
+    kept[0] = below[start]
+    return kept, start
 
 
 @lru_cache(maxsize=256)

@@ -40,9 +40,9 @@ def high_plays(
         _Part.of(posteriors, region, gates, horizons.max()) for gates in _split(region, posteriors)
     ]
 
-    typical = np.array([part.typical for part in parts])
+    typical = np.clip([part.typical for part in parts], _NEGLIGIBLE, 10)
     # A gate that rarely opens gets a little of the others' price, so that it costs no plays.
-    prices = np.clip(typical + (len(parts) > 1) * typical.mean(axis=0) / 4, _NEGLIGIBLE, 10)
+    prices = typical + (len(parts) > 1) * typical.mean(axis=0) / 4
     anchors = _anchors(prices.sum(axis=0)[-1], horizons.max())
     prices = prices[:, :, anchors].transpose(0, 2, 1)
     unpaid = sum(part.unpaid(q, anchors) for part, q in zip(parts, prices, strict=True))

@@ -10,7 +10,7 @@ from radius.preferences.region import Region
 from radius.problem import Problem
 
 _RATIO = 1.13
-_FAR = 64.0  # posterior samples never stray this far
+_FAR = 12.0  # posterior samples never stray this far
 
 
 @dataclass(frozen=True, eq=False)

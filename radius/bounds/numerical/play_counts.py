@@ -18,7 +18,7 @@ def upper_sums(terms: Array, nodes: Array, horizons: Array) -> Array:
 
     Each n between two nodes is charged the larger of their terms, which errs upward where the
     term is monotone. Next to a peak it is charged the peak plus its drop to the lower neighbour,
-    which errs upward where the term is concave.
+    to allow for a summit between the nodes.
     """
     padded = np.concatenate([terms[..., :1], terms, terms[..., -1:]], axis=-1)
     before, after = padded[..., :-2], padded[..., 2:]

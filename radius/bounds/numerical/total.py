@@ -9,7 +9,7 @@ from radius.checks import Array
 from radius.noise import Noise
 from radius.problem import Problem
 
-MOST_MEANS = 2_000
+MOST_MEANS = 1_000
 LONGEST_HORIZON = 1e19
 _ROUNDING = 1 + 1e-4  # more than the error of the sums that are taken in float32
 
@@ -21,7 +21,7 @@ class NumericalBound(Bound):
 
 
 def numerical_bound(problem: Problem, noise: Noise, horizon: Array) -> NumericalBound:
-    """Return the bound at one horizon or many. Time is O(K·d·ln³ T) at most."""
+    """Return the bound at one horizon or many. Time is linear in K and polynomial in ln T."""
     horizons = horizon.ravel()
     trivial = horizons * problem.gaps.max()
     regret, plays = trivial, np.tile(horizons[:, None], len(problem.means))

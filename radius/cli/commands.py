@@ -1,0 +1,134 @@
+"""What each command does. The docstrings are their help.
+
+Whatever draws or serves is imported when needed, since it takes up to a second to load.
+"""
+
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import radius as rd
+from radius.bounds import handout
+from radius.checks import InputError, whole_number
+from radius.cli.flags import noise_of, request_of, source_of
+from radius.decision.tabulated import document
+from radius.decision.wording import preamble
+from radius.display import Section, printable, text_sections
+from radius.export import csv_text, json_text, write_whole
+
+_PRINTED_OPTIONS = 20
+
+
+def analyze(arguments: Namespace) -> None:
+    """Find the best option, its tolerances, and whether the runs settle it."""
+    most = whole_number(arguments.top, "--top")
+    _check_outputs(arguments.source, [arguments.report, arguments.csv])
+    decision = rd.decide(source_of(arguments), **request_of(arguments), rho_star=arguments.rho_star)
+    if arguments.report:
+        from radius.report import html_report
+
+        write_whole(arguments.report, html_report(decision).encode())
+    if arguments.csv:
+        write_whole(arguments.csv, csv_text(decision.columns()).encode("utf-8-sig"))
+    if arguments.json:
+        _print_notes(preamble(decision))
+    print(
+        json_text(document(decision)) if arguments.json else text_sections(decision.sections(most))
+    )
+
+
+def simulate(arguments: Namespace) -> None:
+    """Run Thompson sampling many times, and report its regret."""
+    decision = rd.decide(source_of(arguments), **request_of(arguments))
+    problem, (noise, stated) = decision.problem, noise_of(arguments, decision)
+    settings = arguments.horizon, arguments.repetitions, arguments.seed
+    runs = {
+        policy: rd.simulate(problem, noise, policy, *settings, workers=arguments.workers)
+        for policy in dict.fromkeys(arguments.policy or ["mvn-ts"])
+    }
+    setting = [*preamble(decision), Section("Noise", [stated])]
+    plays = {policy: run.plays.mean(axis=0) for policy, run in runs.items()}
+    if arguments.json:
+        _print_notes(setting)
+        policies = {
+            policy: {"regret": run.mean_regret, "stderr": run.stderr, "plays": plays[policy]}
+            for policy, run in runs.items()
+        }
+        print(json_text({"options": problem.options, "best": problem.best, "policies": policies}))
+        return
+    shown = decision.ranking[:_PRINTED_OPTIONS]
+    table: dict[str, Any] = {"option": [problem.options[at] for at in shown], "gap": problem.gaps[shown]}
+    lines = [problem.headline(), *(line for run in runs.values() for line in run.summary())]
+    caption = f"Mean plays of the best {len(shown)} options"
+    tables = {caption: table | {policy: counts[shown] for policy, counts in plays.items()}}
+    print(text_sections([*setting, Section("Regret", lines, tables)]))
+
+
+def bound(arguments: Namespace) -> None:
+    """Work out the regret bounds term by term, and check their premises."""
+    bounds, setting = _bounds(arguments)
+    if not (arguments.json or arguments.latex or arguments.csv):
+        print(text_sections([*setting, *handout.sections(bounds)]))
+        return
+    _print_notes(setting)
+    if arguments.json:
+        print(json_text(handout.document(bounds)))
+    else:
+        print(
+            handout.latex(bounds) if arguments.latex else csv_text(handout.option_table(bounds)),
+            end="",
+        )
+
+
+def gallery(arguments: Namespace) -> None:
+    """Draw the paper's figures anew, and ours."""
+    from radius.gallery import build_gallery
+
+    print(f"Wrote {printable(str(build_gallery(Path(arguments.folder), arguments.format)))}")
+
+
+def dashboard(arguments: Namespace) -> None:
+    """Serve the dashboard."""
+    from radius.dashboard.launch import serve
+
+    source = source_of(arguments) or "paper"
+    serve(source, request_of(arguments), host=arguments.host, port=arguments.port)
+
+
+def _bounds(arguments: Namespace) -> tuple[rd.RegretBounds, list[Section]]:
+    if (arguments.source is None) == (arguments.gaps is None):
+        raise InputError("give either SOURCE, or --gaps with --objectives and --sigma")
+    if arguments.optimize and (arguments.rho_star, arguments.r_share) != (None, None):
+        raise InputError("--optimize chooses --rho-star and --r-share itself")
+    if arguments.source is None:
+        if arguments.objectives is None or arguments.sigma is None:
+            raise InputError("--gaps needs --objectives and --sigma")
+        if request_of(arguments) or arguments.noise != "gaussian" or arguments.correlation:
+            raise InputError("--gaps takes no table, preference or noise flags but --sigma")
+        make = partial(rd.bounds_from_gaps, arguments.gaps, arguments.objectives, arguments.sigma)
+        setting = []
+    else:
+        decision = rd.decide(source_of(arguments), **request_of(arguments))
+        noise, stated = noise_of(arguments, decision)
+        make = partial(rd.regret_bounds, decision.problem, noise)
+        setting = [*preamble(decision), Section("Noise", [stated])]
+    make = partial(make, arguments.horizon, constant=arguments.constant)
+    rho_star, r_share = arguments.rho_star, arguments.r_share
+    if arguments.optimize:
+        rho_star, r_share = rd.best_choice(make())
+    return make(rho_star) if r_share is None else make(rho_star, r_share=r_share), setting
+
+
+def _check_outputs(source: str, outputs: list[str | None]) -> None:
+    paths = [Path(output) for output in outputs if output]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("--report and --csv name the same file")
+    for path in paths:
+        if path.exists() and Path(source).exists() and path.samefile(source):
+            raise InputError(f"writing {path} would overwrite the table itself")
+
+
+def _print_notes(sections: list[Section]) -> None:
+    print(text_sections(sections), file=sys.stderr)

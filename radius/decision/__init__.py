@@ -1,0 +1,12 @@
+"""From measurements to a decision: which option, how precisely, how sure, and how many more runs.
+
+None of this is in the paper. Each objective is put on a fixed scale, on which a preference radius
+becomes a tolerance in the objective's own unit.
+"""
+
+from radius.decision.margins import WeightMap, weight_map
+from radius.decision.pipeline import decide
+from radius.decision.result import Decision
+from radius.decision.verdict import Verdict
+
+__all__ = ["Decision", "Verdict", "WeightMap", "decide", "weight_map"]

@@ -1,0 +1,150 @@
+"""`decide`: read the table, choose its rows and columns, and put them on a scale."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from radius.checks import InputError, finite_floats, finite_number, whole_number
+from radius.decision.errors import ErrorColumns
+from radius.decision.fragility import noisy_ranges, range_advice
+from radius.decision.measurements import Measurements
+from radius.decision.request import (
+    Names,
+    Objectives,
+    as_list,
+    name_columns,
+    parse_requirement,
+    resolve_objectives,
+)
+from radius.decision.result import Decision
+from radius.decision.scale import Scale, Scoring
+from radius.decision.verdict import Standard
+from radius.display import listing
+from radius.radii import preference_radii
+from radius.tables import EXAMPLES, Rows, Source, Table, read_table, usable_rows
+
+
+def decide(
+    table: Source,
+    maximize: Names = None,
+    minimize: Names = None,
+    *,
+    weights: Sequence[float] | Mapping[Any, float] | None = None,
+    preference: str = "linear",
+    p: float | None = None,
+    require: Names = None,
+    ranges: Mapping[str, tuple[float, float]] | None = None,
+    name: Names = None,
+    where: Mapping[str, Names] | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    runs: bool = False,
+    pair: str | None = None,
+    sd: Mapping[str, str] | None = None,
+    count: str | None = None,
+    exact: Names = None,
+    confidence: float = 0.95,
+    indifference: float = 0.0,
+    sequential: bool = False,
+    rho_star: float | None = None,
+    method: str = "auto",
+    seed: int = 0,
+) -> Decision:
+    """Choose among the options of a table, and say how firm the choice is.
+
+    `table` is a DataFrame, a CSV, TSV or xlsx file, or the name of an example. The other arguments
+    are those of `radius analyze`, which docs/reference.md lists.
+
+    >>> cars = {"car": ["A", "B", "C"], "range": [500, 400, 300], "price": [60, 30, 40]}
+    >>> decision = decide(cars, maximize="range", minimize="price")
+    >>> decision.best, decision.tolerance[1].tolist()
+    (('B',), [25.0, 3.75])
+    """
+    if isinstance(table, str) and table in EXAMPLES and not (maximize or minimize):
+        usual = EXAMPLES[table]
+        maximize, minimize = usual.get("maximize"), usual.get("minimize")
+        weights = usual.get("weights") if weights is None else weights
+        runs, pair = runs or "runs" in usual, pair or usual.get("pair")
+        exact = exact or usual.get("exact")
+    standard = _standard(confidence, indifference, sequential, seed)
+    directions = [(n, 1) for n in as_list(maximize)] + [(n, -1) for n in as_list(minimize)]
+    requirements = [parse_requirement(text) for text in as_list(require)]
+    wanted = [
+        *(column for column, _ in directions),
+        *(r.column for r in requirements),
+        *as_list(name),
+    ]
+    grid = read_table(table, sheet=sheet, decimal=decimal, wanted=wanted)
+
+    filters = {grid.find(column): as_list(values) for column, values in (where or {}).items()}
+    errors = ErrorColumns.resolve(grid, runs=runs, pair=pair, sd=sd or {}, count=count, exact=exact)
+    spoken_for = {*filters, *errors.numeric, *([] if errors.pair is None else [errors.pair])}
+    naming = name_columns(grid, as_list(name), spoken_for | set(map(grid.find, wanted)))
+    if runs and not naming:
+        raise InputError("--runs needs to know which option each run is of: give --name COLUMN")
+    objectives = resolve_objectives(
+        grid, directions, requirements, weights, spoken_for | set(naming)
+    )
+    rows = usable_rows(grid, [*objectives.columns, *errors.numeric], naming, filters)
+
+    measured = errors.measure(grid, rows, objectives)
+    scoring = _scoring(grid, rows, objectives, ranges or {}, preference, p)
+    scale = scoring.scale(measured.means)
+    problem = scoring.problem(measured.means, scale, objectives.weights, measured.options)
+    notes = [*grid.notes, *rows.notes, *_notes(measured, scale, objectives)]
+    radii = preference_radii(problem, rho_star, method)
+    return Decision(measured, scoring, scale, radii, standard, rows.excluded, notes)
+
+
+def _standard(confidence: float, indifference: float, sequential: bool, seed: int) -> Standard:
+    if not 0 < finite_number(confidence, "the confidence") < 1:
+        raise InputError(
+            f"the confidence must lie between 0 and 1, such as 0.95, not {confidence:g}"
+        )
+    indifference = finite_number(indifference, "the indifference margin", least=0)
+    return Standard(confidence, indifference, sequential, whole_number(seed, "the seed", least=0))
+
+
+def _scoring(
+    table: Table,
+    rows: Rows,
+    objectives: Objectives,
+    ranges: Mapping[str, tuple[float, float]],
+    family: str,
+    p: float | None,
+) -> Scoring:
+    names = [table.names[table.find(table.names[column])] for column in objectives.columns]
+    units, fixed = rows.units[: len(names)], {}
+    for at, requirement in objectives.requirements.items():
+        if requirement.unit not in {"", units[at]}:
+            own = f"is in {units[at]}" if units[at] else "has no unit"
+            raise InputError(
+                f"the threshold on {names[at]} is in {requirement.unit}, but the column {own}"
+            )
+    for column, given in ranges.items():
+        ends = finite_floats(given, f"the range of {column}")
+        if ends.shape != (2,) or ends[0] == ends[1]:
+            raise InputError(f"the range of {column} needs two different ends")
+        fixed[objectives.place(table, column, "--range")] = (float(ends[0]), float(ends[1]))
+    return Scoring(objectives, names, units, fixed, family, p)
+
+
+def _notes(measured: Measurements, scale: Scale, objectives: Objectives) -> list[str]:
+    notes = []
+    if constant := [scale.objectives[at] for at in np.flatnonzero(scale.constant)]:
+        checked = " Its threshold is still checked." * any(
+            scale.constant[list(objectives.requirements)]
+        )
+        notes.append(f"Constant, and so left out of the score: {listing(constant, 10)}.{checked}")
+    if not measured.runs and len(set(measured.options)) < len(measured.options):
+        notes.append(
+            "Some names repeat, and each row counts as an option. If they are runs, use --runs."
+        )
+    scored = (objectives.weights > 0) & ~scale.constant
+    if scored.sum() > 1 and len(
+        noisy := noisy_ranges(measured, np.flatnonzero(scored & scale.from_data))
+    ):
+        names = listing([scale.objectives[at] for at in noisy])
+        notes.append(f"The range of {names} is within the noise. {range_advice(scale, noisy)}")
+    return notes

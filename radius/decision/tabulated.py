@@ -1,0 +1,88 @@
+"""A decision as one table, and as a JSON document."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from radius.display import Columns, unclashed
+
+if TYPE_CHECKING:
+    from radius.decision.result import Decision
+
+
+def score_columns(decision: Decision) -> dict[str, Any]:
+    """Return what is known of each option as a whole."""
+    problem = decision.problem
+    columns: dict[str, Any] = {
+        "value": problem.values,
+        "gap": problem.gaps,
+        "pareto": decision.pareto,
+        "radius": decision.radii.rho,
+    }
+    if decision.scoring.objectives.requirements:
+        columns["feasible"] = problem.feasible
+    if decision.verdict:
+        columns |= {
+            key: values for key, values in decision.verdict.columns().items() if key != "option"
+        }
+    return columns
+
+
+def full_table(decision: Decision) -> Columns:
+    """Return every option's means, scores, tolerances and single margins, in the rows' order."""
+    names, tolerance, alone = decision.scale.objectives, decision.tolerance, decision.alone()
+    derived = {
+        **score_columns(decision),
+        **{f"tolerance {names[at]}": tolerance[:, at] for at in decision.ranged},
+        **{f"alone {names[at]}": alone[:, at] for at in decision.ranged},
+    }
+    means = dict(zip(names, decision.measured.means.T, strict=True))
+    return {
+        "option": decision.measured.options,
+        **unclashed(means, {"option", *derived}),
+        **derived,
+    }
+
+
+def document(decision: Decision) -> dict[str, Any]:
+    """Return what `radius analyze --json` prints."""
+    radii, scale, verdict = decision.radii, decision.scale, decision.verdict
+    ranged = [scale.objectives[at] for at in decision.ranged]
+
+    def by_objective(values: Any, names: list[str]) -> list[dict[str, Any]]:
+        return [dict(zip(names, row, strict=True)) for row in values.tolist()]
+
+    fields = {
+        "name": decision.measured.options,
+        **{key: values.tolist() for key, values in score_columns(decision).items()},
+        "means": by_objective(decision.measured.means, scale.objectives),
+        "tolerance": by_objective(decision.tolerance[:, decision.ranged], ranged),
+    }
+    ends = zip(
+        scale.objectives,
+        scale.worst.tolist(),
+        (scale.worst + scale.step * ~scale.constant).tolist(),
+        scale.units,
+        strict=True,
+    )
+    return {
+        "best": decision.best,
+        "runner_up": decision.runner_up,
+        "rho_star": radii.rho_star,
+        "uniform_radius": radii.uniform_radius,
+        "max_rho_star": radii.max_rho_star,
+        **(
+            {"settled": verdict.settled, "confidence": verdict.standard.confidence}
+            if verdict
+            else {}
+        ),
+        "scale": {
+            name: {"worst": worst, "best": best, "unit": unit} for name, worst, best, unit in ends
+        },
+        "warnings": decision.warnings,
+        "notes": decision.notes,
+        "excluded": [row._asdict() for row in decision.excluded],
+        "options": [
+            dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)
+        ],
+    }

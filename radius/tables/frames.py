@@ -1,0 +1,62 @@
+"""DataFrames, and other columns of Python values."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from radius.checks import InputError
+from radius.tables.limits import MOST_COLUMNS, refuse_beyond
+from radius.tables.notation import EITHER_WAY
+from radius.tables.table import Column, NumberColumn, Table
+from radius.tables.text_column import Convention, TextColumn
+
+
+def read_frame(source: Any, decimal: str | None) -> Table:
+    """Read a DataFrame, or whatever makes one. An index of names becomes the first column."""
+    try:
+        frame = pd.DataFrame(source)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"a table must be a DataFrame, a path or a file: {error}") from None
+    refuse_beyond(frame.shape[1], MOST_COLUMNS, "columns")
+    index = frame.index
+    named = [(str(name), frame.iloc[:, at]) for at, name in enumerate(frame.columns)]
+    if any(index.names) or not pd.api.types.is_integer_dtype(index):
+        levels = (
+            index.get_level_values(at).to_series().astype("string") for at in range(index.nlevels)
+        )
+        titles = (str(name or f"index{at or ''}") for at, name in enumerate(index.names))
+        named = [pair for pair in zip(titles, levels, strict=True) if pair[0] not in frame] + named
+    convention = Convention(decimal, forced=bool(decimal))
+    columns = tuple(_of_series(series, convention) for _, series in named)
+    return Table(tuple(name.strip() for name, _ in named), columns, np.arange(len(frame)) + 1)
+
+
+def _of_series(series: "pd.Series[Any]", convention: Convention) -> Column:
+    if series.dtype.kind in "iu" and not series.hasnans:
+        return NumberColumn(series.to_numpy())  # whole, as seeds may not fit a float
+    if series.dtype.kind in "iuf":
+        return NumberColumn(series.to_numpy(np.float64, na_value=np.nan))
+    if isinstance(series.dtype, pd.StringDtype):
+        return TextColumn(
+            pa.chunked_array(pa.array(series.fillna(""))).cast(pa.string()), convention
+        )
+    return column_of(series.astype(object).where(series.notna(), "").tolist(), convention)
+
+
+def column_of(cells: Sequence[object], convention: Convention) -> Column:
+    """Return a column of Python values, in which an empty cell is an empty string."""
+    if all(type(cell) in {int, float} or cell == "" for cell in cells):
+        return NumberColumn(
+            np.array([np.nan if cell == "" else cell for cell in cells], dtype=float)
+        )
+    return TextColumn(pa.chunked_array([list(map(_as_text, cells))], pa.string()), convention)
+
+
+def _as_text(cell: object) -> str:
+    # A true number must not look as if its point might separate thousands.
+    open_to_doubt = isinstance(cell, float) and re.match(EITHER_WAY, str(abs(cell)))
+    return f"{cell}0" if open_to_doubt else str(cell).removesuffix(".0" * isinstance(cell, float))

@@ -1,0 +1,86 @@
+"""Where the header is, in the first rows of a grid."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from radius.tables.limits import MOST_COLUMNS, refuse_beyond
+from radius.tables.notation import NUMERIC, Kind, kind_of
+from radius.tables.table import fold
+
+HEAD_ROWS = 120
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    start: int
+    """The index of the first row below the header."""
+    notes: tuple[str, ...]
+    numeric: list[int]
+    """The columns that mostly hold numbers."""
+    full_rows: int
+    """How many of the first rows have a number in each of them."""
+
+
+def find_layout(head: Sequence[Sequence[str]], wanted: Collection[str]) -> Layout:
+    """Take for the header the first row that names the most columns of numbers.
+
+    It cannot lie below a full row of numbers, unless an empty row sets that apart as a title.
+    The `wanted` column names settle what that leaves open, such as a header of years.
+    """
+    rows = [[cell.strip() for cell in row] for row in head]
+    width = max(map(len, rows), default=0)
+    refuse_beyond(width, MOST_COLUMNS, "columns")
+    kinds = [[*map(kind_of, row), *[Kind.BLANK] * (width - len(row))] for row in rows]
+    usual = _usual_kinds(kinds, width)
+    numeric = [at for at, kind in enumerate(usual) if kind in NUMERIC]
+    # A number up to the width may be the position of a column in a file with no header.
+    asked = {fold(name) for name in wanted} - {str(at) for at in range(1, width + 1)}
+
+    header, best, below_numbers, wide = None, (0, 0), False, max(map(_filled, rows), default=0) > 1
+    for index, (row, row_kinds) in enumerate(zip(rows, kinds, strict=True)):
+        titles = {
+            row[at] for at in numeric if row_kinds[at] not in {usual[at], Kind.BLANK, Kind.NUMBER}
+        }
+        score = len(asked & set(map(fold, row))), len(titles) if numeric else _filled(row)
+        if not below_numbers and score > best and (_filled(row) > 1 or not wide or score[0]):
+            header, best = index, score
+        elif not any(row) and _full_rows(kinds[header or 0 : index], numeric) < 2:
+            below_numbers = False
+        elif _full_rows([row_kinds], numeric):
+            below_numbers = True
+
+    if header is None:
+        start = next((at for at, row in enumerate(kinds) if NUMERIC.intersection(row)), 0)
+        width = max(map(len, rows[start:]), default=0)
+        names, notes = (
+            [str(at) for at in range(1, width + 1)],
+            ["No header was found, so the columns are 1, 2, …"],
+        )
+    else:
+        start, notes = header + 1, []
+        names = [" ".join(name.split()) or str(at) for at, name in enumerate(rows[header], 1)]
+    above = [
+        str(at) for at, row in enumerate(rows[: start if header is None else header], 1) if any(row)
+    ]
+    if above:
+        notes.append(f"Skipped as a title: row{'s' * (len(above) > 1)} {', '.join(above)}.")
+    return Layout(names, start, tuple(notes), numeric, _full_rows(kinds[start:], numeric))
+
+
+def _usual_kinds(kinds: list[list[Kind]], width: int) -> list[Kind]:
+    """Return what each column mostly holds. Later rows count for more, as titles come first."""
+    votes: list[Counter[Kind]] = [Counter() for _ in range(width)]
+    for index, row in enumerate(kinds, 1):
+        for column, kind in zip(votes, row, strict=True):
+            column[kind] += index * {Kind.BLANK: 0, Kind.WORD: 1}.get(kind, 3)
+    return [max(column, key=column.__getitem__) for column in votes]
+
+
+def _full_rows(kinds: list[list[Kind]], numeric: list[int]) -> int:
+    return sum(bool(numeric) and all(row[at] in NUMERIC for at in numeric) for row in kinds)
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")

@@ -1,0 +1,167 @@
+"""The rows of a table that can be used, and an account of those that cannot."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from radius.checks import Array, Indices, InputError, Mask
+from radius.display import listing
+from radius.tables.table import Labels, Table, fold, suggestion, tidy_label
+
+_TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|totale|totaal|gesamt|summe)\W*")
+_SUMMARIES: dict[str, Callable[..., Any]] = {
+    "sum": np.sum,
+    **dict.fromkeys(["average", "avg", "mean", "mittelwert", "moyenne"], np.mean),
+    "median": np.median,
+    **dict.fromkeys(["min", "minimum"], np.min),
+    **dict.fromkeys(["max", "maximum"], np.max),
+    **dict.fromkeys(["sd", "std", "stdev", "std dev"], lambda v, axis: np.std(v, axis, ddof=1)),
+}
+_MOST_FOOTERS = 8
+
+
+class Excluded(NamedTuple):
+    """A row that was left out."""
+
+    row: int
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    places: Indices
+    """Their positions in the table."""
+    labels: Labels
+    values: Array
+    """Rows × the columns asked for."""
+    units: list[str]
+    excluded: list[Excluded]
+    notes: list[str]
+
+
+def usable_rows(
+    table: Table, columns: Sequence[int], name: Sequence[int], where: Mapping[int, Sequence[str]]
+) -> Rows:
+    """Return the rows that pass `where`, have a name, and hold a finite number in every column."""
+    places = np.flatnonzero(_selected(table, where))
+    labels = _joined_labels(table, name) if name else None
+    nameless = np.zeros(len(places), dtype=bool)
+    if labels and "" in labels.names:
+        nameless = labels.codes[places] == labels.names.index("")
+    excluded = [
+        Excluded(int(line), "", "it has no name")
+        for line in table.lines[places[nameless][~_empty(table, places[nameless])]]
+    ]
+    places = places[~nameless]
+    read = [
+        table.columns[at].numbers(places, table.names[at], table.lines[places]) for at in columns
+    ]
+    values = np.array([numbers.values for numbers in read]).T
+    complete = np.isfinite(values).all(axis=1)
+    filled = complete.copy()
+    filled[~complete] = ~_empty(table, places[~complete])
+    places, values, complete = places[filled], values[filled], complete[filled]
+    codes, names = (labels.codes[places], labels.names) if labels else _numbered(len(places))
+
+    reasons = _missing(table, columns, places, values)
+    kept = np.flatnonzero(complete)
+    last_names = [names[code] for code in codes[kept[-_MOST_FOOTERS:]].tolist()]
+    footers = kept[len(kept) - _count_footers(last_names, values[kept]) :]
+    reasons |= dict.fromkeys(footers.tolist(), "it sums up the rows above")
+    complete[footers] = False
+    excluded += [
+        Excluded(int(table.lines[places[at]]), names[codes[at]], why) for at, why in reasons.items()
+    ]
+    excluded.sort()
+    if not complete.any():
+        cause = f": in row {excluded[0].row}, {excluded[0].reason}" if excluded else ""
+        raise InputError(f"no row of the table can be used{cause}")
+    units, notes = [numbers.unit for numbers in read], [n.note for n in read if n.note]
+    return Rows(
+        places[complete], Labels(codes[complete], names), values[complete], units, excluded, notes
+    )
+
+
+def _selected(table: Table, where: Mapping[int, Sequence[str]]) -> Mask:
+    selected = np.ones(len(table.lines), dtype=bool)
+    for column, choices in where.items():
+        codes, names = table.columns[column].labels()
+        accepted = []
+        for choice in map(tidy_label, choices):
+            same = [at for at, name in enumerate(names) if name == choice]
+            if not (
+                same := same or [at for at, name in enumerate(names) if fold(name) == fold(choice)]
+            ):
+                raise InputError(
+                    f"no row has {table.names[column]} = {choice!r}. {suggestion(choice, names)}"
+                )
+            accepted += same
+        selected &= np.isin(codes, accepted)
+    if where and not selected.any():
+        raise InputError("no row meets all the --where conditions at once")
+    return selected
+
+
+def _joined_labels(table: Table, columns: Sequence[int]) -> Labels:
+    codes, names = table.columns[columns[0]].labels()
+    for column in columns[1:]:
+        more = table.columns[column].labels()
+        pairs, codes = np.unique(codes * len(more.names) + more.codes, return_inverse=True)
+        halves = (divmod(pair, len(more.names)) for pair in pairs.tolist())
+        names = [
+            " / ".join(filter(None, [names[left], more.names[right]])) for left, right in halves
+        ]
+    return Labels(codes, names)
+
+
+def _numbered(count: int) -> Labels:
+    return Labels(np.arange(count), list(map(str, range(1, count + 1))))
+
+
+def _empty(table: Table, places: Indices) -> Mask:
+    empty = np.ones(len(places), dtype=bool)
+    for column in table.columns:
+        if empty.any():
+            empty[empty] = [not text for text in column.texts(places[empty])]
+    return empty
+
+
+def _missing(
+    table: Table, columns: Sequence[int], places: Indices, values: Array
+) -> dict[int, str]:
+    causes: dict[int, list[str]] = {}
+    for column, numbers in zip(columns, values.T, strict=True):
+        lacking = np.flatnonzero(~np.isfinite(numbers))
+        for at, text in zip(
+            lacking.tolist(), table.columns[column].texts(places[lacking]), strict=True
+        ):
+            found = f"{text[:40]!r}" if text else "missing"
+            causes.setdefault(at, []).append(f"{table.names[column]} is {found}")
+    return {at: listing(found, most=3) for at, found in causes.items()}
+
+
+def _count_footers(names: list[str], values: Array) -> int:
+    """Count the last rows that sum up the rest. An option may be called Mean, so figures count."""
+    for count in range(min(len(names), len(values) - 2), 0, -1):
+        above, footers = values[:-count], zip(names[-count:], values[-count:], strict=True)
+        if all(_sums_up(fold(name.split(" / ")[0]), row, above) for name, row in footers):
+            return count
+    return 0
+
+
+def _sums_up(name: str, row: Array, above: Array) -> bool:
+    if _TOTAL.fullmatch(name):
+        return True
+    if summary := _SUMMARIES.get(name.rstrip(":.")):
+        # A footer is usually rounded.
+        return bool(
+            np.isclose(
+                row, summary(above, axis=0), rtol=0.005, atol=0.005 * np.ptp(above, axis=0)
+            ).all()
+        )
+    is_sum = np.allclose(row, above.sum(axis=0), rtol=1e-9, atol=0)
+    return bool(is_sum and len(row) > 1 and (np.count_nonzero(above, axis=0) > 2).all())

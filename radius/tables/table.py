@@ -1,0 +1,123 @@
+"""A table: named columns whose cells are read as numbers or as labels only when asked."""
+
+import difflib
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from radius.checks import Array, Indices, InputError
+from radius.display import listing
+from radius.tables.notation import Kind
+
+
+class Numbers(NamedTuple):
+    values: Array
+    """NaN where a cell holds no number."""
+    unit: str = ""
+    note: str = ""
+
+
+class Labels(NamedTuple):
+    codes: Indices
+    """Each row's place in `names`."""
+    names: list[str]
+
+
+class Column(ABC):
+    kind: Kind
+    """What most of its first cells are."""
+
+    @abstractmethod
+    def numbers(self, rows: Indices, name: str, lines: Indices) -> Numbers:
+        """Read some rows as numbers. Errors speak of the column's name and the rows' lines."""
+
+    @abstractmethod
+    def texts(self, rows: Indices) -> list[str]:
+        """Return some cells as they stand."""
+
+    @abstractmethod
+    def _distinct(self) -> Labels: ...
+
+    def labels(self) -> Labels:
+        """Read every row as a name."""
+        codes, names = self._distinct()
+        places: dict[str, int] = {}
+        merged = [places.setdefault(tidy_label(name), len(places)) for name in names]
+        return Labels(np.array(merged, dtype=np.intp)[codes], list(places))
+
+
+class NumberColumn(Column):
+    """A column that came as numbers, from a DataFrame or a workbook."""
+
+    def __init__(self, values: Array) -> None:
+        self._values = values
+        self.kind = Kind.BLANK if np.isnan(values).all() else Kind.NUMBER
+
+    def numbers(self, rows: Indices, name: str, lines: Indices) -> Numbers:
+        return Numbers(self._values[rows].astype(np.float64))
+
+    def texts(self, rows: Indices) -> list[str]:
+        return _as_texts(self._values[rows])
+
+    def _distinct(self) -> Labels:
+        values, codes = np.unique(self._values, return_inverse=True)
+        return Labels(codes, _as_texts(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    columns: tuple[Column, ...]
+    lines: Indices
+    """Each row's number, as a spreadsheet would show it."""
+    notes: tuple[str, ...] = ()
+    """What the reader skipped or assumed."""
+
+    def find(self, name: object) -> int:
+        """Return a column's position, whatever the letter case and spaces of its name."""
+        wanted = str(name).strip()
+        places = [at for at, known in enumerate(self.names) if known == wanted]
+        places = places or [
+            at for at, known in enumerate(self.names) if fold(known) == fold(wanted)
+        ]
+        if len(places) > 1:
+            raise InputError(f"{len(places)} columns are named {wanted!r}: rename all but one")
+        if not places:
+            raise InputError(f"there is no column {wanted!r}. {suggestion(wanted, self.names)}")
+        return places[0]
+
+
+def fold(name: str) -> str:
+    """Return the form in which two spellings of a name are equal."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def tidy_label(text: str) -> str:
+    """Trim a name, and write a whole number without decimals.
+
+    >>> tidy_label(" 79.0 "), tidy_label("1.10")
+    ('79', '1.10')
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+    text = text.strip()
+    return text[:-2] if text.endswith(".0") and re.fullmatch(r"-?[0-9]+\.0", text) else text
+
+
+def suggestion(wanted: str, known: Sequence[str]) -> str:
+    """Name the nearest of the known names, or else list them."""
+    by_fold = {fold(name): name for name in known[:5000]}
+    nearest = difflib.get_close_matches(fold(wanted), by_fold, n=1)
+    nearest = nearest or [name for name in by_fold if fold(wanted) in name or name in fold(wanted)][:1]
+    if nearest:
+        return f"Did you mean {by_fold[nearest[0]]!r}?"
+    return f"Choose from {listing([repr(name) for name in known[:5000]], most=12)}."
+
+
+def _as_texts(values: Array) -> list[str]:
+    return ["" if value != value else str(value) for value in values.tolist()]

@@ -1,0 +1,104 @@
+"""Workbooks in the xlsx format."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from radius.checks import InputError
+from radius.display import listing
+from radius.tables.frames import column_of
+from radius.tables.header import HEAD_ROWS, Layout, find_layout
+from radius.tables.limits import MOST_BYTES, MOST_SHEET_CELLS, refuse_beyond
+from radius.tables.table import Table, fold, suggestion, tidy_label
+from radius.tables.text_column import convention_of
+
+
+class SheetError(InputError):
+    """Several sheets hold a table, so one must be chosen."""
+
+    def __init__(self, sheets: list[str]) -> None:
+        names = listing([repr(sheet) for sheet in sheets], most=12)
+        super().__init__(f"the sheets {names} each hold a table: choose one with --sheet")
+        self.sheets = sheets
+
+
+def read_workbook(
+    data: bytes, wanted: Collection[str], decimal: str | None, sheet: str | None
+) -> Table:
+    """Read the named sheet, or else the only one that holds a table with the wanted columns."""
+    try:
+        _check_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in _candidates(book, sheet)}
+        heads = {name: _head(content) for name, content in sheets.items()}
+        layouts = {name: find_layout(head, wanted) for name, head in heads.items()}
+        name = _chosen(layouts, wanted)
+        layout = layouts[name]
+        body = _body(sheets[name], layout.start)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"the workbook cannot be opened: {error}") from None
+    if not body:
+        raise InputError(f"the sheet {name!r} has no rows of data")
+    texts = (row[at] for row in body[:HEAD_ROWS] for at in layout.numeric)
+    convention = convention_of((text for text in texts if isinstance(text, str)), decimal)
+    columns = tuple(column_of(cells, convention) for cells in zip(*body, strict=True))
+    notes = (f"Read the sheet {name}.",) * (len(book.sheet_names) > 1) + layout.notes
+    return Table(tuple(layout.names), columns, np.arange(len(body)) + layout.start + 1, notes)
+
+
+def _check_size(data: bytes) -> None:
+    """A small file can unpack to a huge one, and one stray cell makes a sheet vast."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        refuse_beyond(
+            sum(part.file_size for part in archive.infolist()), MOST_BYTES, "bytes unpacked"
+        )
+        for part in archive.namelist():
+            with archive.open(part) as content:
+                corner = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', content.read(2000))
+            if corner:
+                width = reduce(lambda number, letter: 26 * number + letter - 64, corner[1], 0)
+                refuse_beyond(width * int(corner[2]), MOST_SHEET_CELLS, "cells in a sheet")
+
+
+def _candidates(book: CalamineWorkbook, sheet: str | None) -> list[str]:
+    grids = [info for info in book.sheets_metadata if info.typ == SheetTypeEnum.WorkSheet]
+    if sheet is None:
+        return [info.name for info in grids if info.visible == SheetVisibleEnum.Visible]
+    if not (found := [info.name for info in grids if fold(info.name) == fold(sheet)]):
+        raise InputError(f"there is no sheet {sheet!r}. {suggestion(sheet, book.sheet_names)}")
+    return found[:1]
+
+
+def _head(content: Any) -> list[list[str]]:
+    rows = content.to_python(skip_empty_area=False, nrows=HEAD_ROWS)
+    return [[tidy_label(str(cell)) for cell in row] for row in rows]
+
+
+def _body(content: Any, start: int) -> list[list[Any]]:
+    """Return the rows from `start` on. A cell merged down its column counts in each of its rows."""
+    rows = content.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in content.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1] if top >= start else []:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows[start:]
+
+
+def _chosen(layouts: dict[str, Layout], wanted: Collection[str]) -> str:
+    def promise(name: str) -> tuple[int, bool, bool]:
+        layout = layouts[name]
+        known = set(map(fold, layout.names)) & set(map(fold, wanted))
+        return len(known), layout.full_rows > 1, layout.full_rows > 0
+
+    if not layouts:
+        raise InputError("the workbook has no visible sheet")
+    best = max(map(promise, layouts))
+    names = [name for name in layouts if promise(name) == best]
+    if len(names) > 1 and any(best):
+        raise SheetError(names)
+    return names[0]

@@ -1,0 +1,217 @@
+"""Files as people save them must read like a clean one, or say why not."""
+
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import radius as rd
+
+NAMES = ["Crème", "NA", "None"]
+VALUES = [[0.9, 1234.5], [0.85, 310.25], [0.78, 95]]
+CLEAN = "model,acc,cost\nCrème,0.9,1234.5\nNA,0.85,310.25\nNone,0.78,95\n"
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(data, **options):
+    data = data.encode() if isinstance(data, str) else data
+    return rd.decide(data, **{"maximize": "acc", "minimize": "cost"} | options)
+
+
+def workbook(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+GRID = [["model", "acc", "cost"], *([name, *row] for name, row in zip(NAMES, VALUES, strict=True))]
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "decimal commas": GERMAN,
+    "decimal commas and tabs": GERMAN.replace(";", "\t"),
+    "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
+    "thousands points": GERMAN.replace("1234", "1.234"),
+    "thousands spaces": GERMAN.replace("1234", "1\u00a0234"),
+    "thousands apostrophes": CLEAN.replace("1234", "1'234"),
+    "exponents": CLEAN.replace("1234.5", "1.2345E+03"),
+    "unit": CLEAN.replace("5\n", "5 ms\n"),
+    "currency before": CLEAN.replace(",1234.5", ',"$1,234.50"')
+    .replace(",3", ",$3")
+    .replace(",95", ",$95"),
+    "currency after, cp1252": GERMAN.replace("5\n", "5 €\n").encode("cp1252"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "title": "Results, March 2026\n\n" + CLEAN,
+    "padded title": "Results;;\n;;\n" + GERMAN,
+    "export details": "Exported,2026-03-01\nRows,3\n" + CLEAN,
+    "separator line": "sep=;\n" + GERMAN,
+    "group names": ",Quality,\n" + CLEAN,
+    "empty rows": "\n" + CLEAN.replace("\nNA", "\n\n  \n,,\nNA") + ",,\n\n",
+    "padded cells": CLEAN.replace(",", " , ").replace("acc", "ACC"),
+    "quotes after spaces": CLEAN.replace(",0.9,", ', "0.9", '),
+    "trailing separators": CLEAN.replace("5\n", "5,\n"),
+    "gaps in an unused column": CLEAN.replace("cost", "cost,note").replace("95\n", "95,5-7 ms\n"),
+    "workbook": workbook(Data=GRID),
+    "cover sheet": workbook(Cover=[["Study"], ["Version", 2]], Data=[["Title"], [], *GRID]),
+    "numbers as text": workbook(Data=[*GRID[:3], ["None", "0.78", 95]]),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_reads_like_a_clean_file(form):
+    decision = read(SAVED[form])
+    assert decision.measured.options == NAMES
+    assert decision.measured.means.tolist() == VALUES
+    assert decision.excluded == []
+
+
+def test_a_name_merged_over_its_runs():
+    rows = [GRID[0], ["A", 1, 2], [None, 3, 4], ["B", 5, 6]]
+    book, content = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows))), io.BytesIO()
+    book.active.merge_cells("A2:A3")
+    book.save(content)
+    assert read(content.getvalue(), runs=True).measured.means.tolist() == [[2, 3], [5, 6]]
+
+
+def test_percent_is_a_unit():
+    decision = read("m,acc,cost\nA,90%,1\nB,85.5 %,2\n", require="acc >= 86%")
+    assert (decision.measured.means[:, 0].tolist(), decision.scale.units) == ([90, 85.5], ["%", ""])
+
+
+def test_no_header_and_no_names():
+    decision = read("0,5;3\n0,7;-1\n0,1;2\n", maximize="1", minimize=2)
+    assert decision.measured.means.tolist() == [[0.5, 3], [0.7, -1], [0.1, 2]]
+    assert decision.best == ("2",)
+
+
+def test_a_header_of_years():
+    assert read("m,2025,2026\nA,1,2\nB,3,1\n", maximize="2025", minimize=[]).measured.options == [
+        "A",
+        "B",
+    ]
+
+
+def test_names_are_joined_and_whole_numbers_are_whole():
+    frame = pd.DataFrame({"m": [" a ", "a"], "size": [79.0, 0.5], "acc": [1, 2], "cost": [1, 2]})
+    for source in (frame, frame.to_csv(index=False)):
+        assert read(source, name=["m", "size"]).measured.options == ["a / 79", "a / 0.5"]
+
+
+def test_an_index_names_the_options():
+    frame = pd.DataFrame(VALUES, NAMES, ["acc", "cost"]).convert_dtypes()
+    for source in (frame, frame.to_csv()):
+        assert read(source).to_frame().index.tolist() == NAMES
+
+
+@pytest.mark.parametrize("place", [1, 2, 4])
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("X,,1", "acc is missing"),
+        ("X,NaN,1", "acc is 'NaN'"),
+        ("X,inf,1", "acc is 'inf'"),
+        ("X,1e999,1", "acc is '1e999'"),
+        ("X,1,#DIV/0!", "cost is '#DIV/0!'"),
+        ("X,oom,timeout after 60s", "acc is 'oom' and cost is 'timeout after 60s'"),
+        ("X,1", "cost is missing"),
+        (",1,-1", "it has no name"),
+        ("Source: our lab", "acc is missing and cost is missing"),
+    ],
+)
+def test_a_row_that_cannot_be_used_is_named(row, cause, place):
+    lines = CLEAN.splitlines()
+    lines.insert(place, row)
+    decision = read("\n".join(lines))
+    assert decision.measured.means.tolist() == VALUES
+    assert [(left.row, left.reason) for left in decision.excluded] == [(place + 1, cause)]
+    assert f"Left out row {place + 1}" in repr(decision)
+
+
+@pytest.mark.parametrize(
+    ("footer", "left_out"),
+    [
+        ("Total,2.53,1639.75", 1),
+        ("Average,0.84,546.6\nMax,0.9,1234.5", 2),
+        ("Yhteensä,2.53,1639.75", 1),
+        ("Mean,0.7,20", 0),
+    ],
+)
+def test_a_footer_is_no_option(footer, left_out):
+    assert len(read(CLEAN + footer).excluded) == left_out
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (
+            "m,acc,cost\nA,1,5 ms\nB,2,7 s\n",
+            {},
+            "'cost' mixes units: '5 ms' in row 2 and '7 s' in row 3",
+        ),
+        ("m,acc,cost\nA,0.5,1\nB,60%,2\n", {}, "'acc' mixes units"),
+        ("m;acc;cost\nA;0.5;1\nB;0,6;2\n", {}, "'acc' mixes decimal points and commas"),
+        ("m;acc;cost\nA;1;1.200\nB;2;950\n", {}, "'1.200' in row 2 could have a decimal mark or"),
+        ("m,acc,cost\nA,1,about 5\nB,2,7\n", {}, "'cost': 'about 5' in row 2 cannot be read"),
+        ("m,acc,cost\nA,1,5 ± 1\nB,2,7\n", {}, "cannot be read as one number"),
+        ("m,acc,cost\nA,1,1,200\nB,2,950\n", {}, "row 2 has 4 cells, but the header has 3"),
+        ('m,acc,cost,note\nA,1,1,"oops\nB,2,2,x\n', {}, "quote that is never closed"),
+        (CLEAN, {"maximize": "accuracy"}, "no column 'accuracy'. Did you mean 'acc'"),
+        ("m,acc,acc,cost\nA,1,2,3\n", {}, "2 columns are named 'acc'"),
+        (CLEAN, {"where": {"model": "Creme"}}, "Did you mean 'Crème'"),
+        ("", {}, "no rows of data"),
+        ("m,acc,cost\n", {}, "no rows of data"),
+        ("m,acc,cost\nA,,\n", {}, "no row of the table can be used"),
+        (b"PK\x03\x04 broken", {}, "workbook cannot be opened"),
+        (workbook(Jan=GRID, Feb=GRID), {}, "'Jan' and 'Feb' each hold a table"),
+        (workbook(Jan=GRID), {"sheet": "Jam"}, "Did you mean 'Jan'"),
+        (
+            workbook(Data=[["m", "acc", "cost"], ["A", 1, 1.234], ["B", 2, "1,5"]]),
+            {},
+            "mixes decimal",
+        ),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_what_is_ambiguous_is_refused_by_name(data, options, message):
+    with pytest.raises(rd.InputError, match=message):
+        read(data, **options)
+
+
+def test_other_columns_or_the_user_settle_the_decimal_mark():
+    assert read("m;acc;cost\nA;0,5;1.200\nB;0,6;950\n").measured.means[0, 1] == 1200
+    assert read("m;acc;cost\nA;0.5;1.200\nB;0.6;950\n").measured.means[0, 1] == 1.2
+    assert read("m;acc;cost\nA;1;1.200\nB;2;950\n", decimal=",").measured.means[0, 1] == 1200
+
+
+def test_limits(tmp_path):
+    huge = tmp_path / "huge.csv"
+    with huge.open("wb") as file:
+        file.truncate(2**30)
+    stray, bomb = openpyxl.Workbook(), io.BytesIO()
+    stray.active["A1"] = stray.active["XFD1048576"] = 1
+    stray.save(tmp_path / "stray.xlsx")
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("sheet.xml", bytes(2**28 + 1))
+    for source, limit in [
+        (huge, "bytes"),
+        (tmp_path / "stray.xlsx", "cells in a sheet"),
+        (bomb.getvalue(), "bytes unpacked"),
+        (b"1," * 6000, "columns"),
+        (np.zeros((2, 101)), "objectives"),
+        (np.zeros((1_000_001, 1)), "options"),
+    ]:
+        with pytest.raises(rd.InputError, match=f"{limit}, which is the limit"):
+            rd.decide(source)

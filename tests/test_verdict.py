@@ -1,0 +1,130 @@
+"""The verdict, the plan and the probability of being best, against textbook statistics."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import integrate, stats
+from verdict_calibration import trial
+
+import radius as rd
+
+
+def runs(**options):
+    rows = [(name, fold, x) for name, values in options.items() for fold, x in enumerate(values)]
+    return pd.DataFrame(rows, columns=["name", "fold", "x"])
+
+
+def judge(frame, **options):
+    return rd.decide(frame, "x", runs=True, **options)
+
+
+def summaries(means, spreads, counts, **options):
+    frame = pd.DataFrame({"x": means, "sd": spreads, "n": counts})
+    return rd.decide(frame, "x", sd={"x": "sd"}, count="n", **options)
+
+
+@pytest.mark.parametrize(("sequential", "level"), [(False, 0.05 / 2), (True, 0.05 / 2 / 12)])
+def test_intervals_are_students(sequential, level):
+    values = [3, 5, 4, 9]
+    verdict = judge(runs(A=values, B=[1, 2]), ranges={"x": (0, 1)}, sequential=sequential).verdict
+    expected = stats.t.interval(1 - level, 3, np.mean(values), stats.sem(values))
+    assert (verdict.low[0, 0], verdict.high[0, 0]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("successes", [0, 3, 10])
+def test_intervals_of_a_0_1_column_are_clopper_and_pearsons(successes):
+    frame = runs(A=np.arange(10) < successes, B=[0, 1]).astype({"x": float})
+    verdict = judge(frame, ranges={"x": (0, 1)}).verdict
+    expected = stats.binomtest(successes, 10).proportion_ci(1 - 0.05 / 2)
+    assert (verdict.low[0, 0], verdict.high[0, 0]) == pytest.approx(expected)
+
+
+def test_one_run_or_identical_runs_are_an_unknown_error():
+    single = judge(runs(A=[1, 2, 3], B=[500]))
+    assert (single.settled, single.verdict.more_runs.tolist()) == (False, [0, 2])
+    identical = runs(A=[0.1] * 9, B=[0.7] * 9)
+    assert not judge(identical).settled
+    assert "--exact" in repr(judge(identical))
+    assert judge(identical, exact="x").settled
+
+
+def test_an_exact_column_must_not_vary():
+    with pytest.raises(rd.InputError, match="differs between runs of A"):
+        judge(runs(A=[1, 2], B=[3, 3]), exact="x")
+
+
+def test_pairing_removes_what_the_folds_share():
+    rng = np.random.default_rng(0)
+    folds = rng.normal(0, 5, 8)
+    frame = runs(A=folds + 1 + rng.normal(0, 0.1, 8), B=folds + rng.normal(0, 0.1, 8))
+    apart, paired = judge(frame), judge(frame, pair="fold")
+    assert (apart.settled, paired.settled) == (False, True)
+    assert apart.verdict.p_best[0] < 0.8 < 0.999 < paired.verdict.p_best[0]
+    with pytest.raises(rd.InputError, match="same fold"):
+        judge(pd.concat([frame, frame]), pair="fold")
+
+
+def test_scores_of_runs_are_used_only_on_a_fixed_scale():
+    noise = np.random.default_rng(0).normal(0, 0.2, 12)
+    level = np.repeat([0.6, 0.4], 6) + np.tile([0.001, -0.001], 6)
+    frame = pd.DataFrame({"name": np.repeat(["A", "B"], 6), "x": level + noise, "y": level - noise})
+    assert rd.decide(frame, runs=True).settled
+    assert not rd.decide(frame, ["x", "y"], runs=True).settled
+
+
+def test_summaries_give_the_verdict_of_their_runs():
+    frame = runs(A=[5, 6, 7, 6.5], B=[4, 5, 5.5])
+    summary = frame.groupby("name").x.agg(["mean", "std", "count"])
+    from_runs, from_summary = judge(frame).verdict, summaries(*summary.to_numpy().T).verdict
+    assert from_summary.low == pytest.approx(from_runs.low)
+    assert from_summary.more_runs.tolist() == from_runs.more_runs.tolist()
+
+
+def test_a_threshold_can_keep_it_open():
+    verdict = judge(runs(A=[10, 11, 12], B=[0, 0.1, 0.2]), require="x >= 10").verdict
+    assert (verdict.settled, verdict.open_thresholds, len(verdict.open_rivals)) == (False, ["x"], 0)
+    assert verdict.more_runs[0] > verdict.more_runs[1] == 0
+
+
+def test_the_plan_is_the_fewest_runs_that_settle_it():
+    means, spreads, counts = [1, 0.4, 0.2], [0.5, 0.3, 0.9], np.array([4, 3, 5])
+    more = summaries(means, spreads, counts).verdict.more_runs
+    assert summaries(means, spreads, counts + more).settled
+    n = np.arange(100)[:, None] + counts
+    widths = stats.t.isf(0.05 / 6, n - 1) * spreads / np.sqrt(n)
+    rivals_need = (means[1:] + widths[:, None, 1:] >= (1 - widths[:, 0])[:, None]).sum(axis=0)
+    assert more.sum() == (np.arange(100) + rivals_need.sum(axis=1)).min()
+
+
+def test_a_near_tie_needs_an_indifference_margin():
+    near_tie = [1, 0.9999, 0], [0.1] * 3, [30] * 3
+    assert "no practical number" in repr(summaries(*near_tie))
+    assert summaries(*near_tie, indifference=0.1).settled
+
+
+def test_p_best_against_integration():
+    a, b = stats.t(4, 1, 1 / 5**0.5), stats.t(7, 0.6, 2 / 8**0.5)
+    expected = integrate.quad(lambda x: a.pdf(x) * b.cdf(x), -np.inf, np.inf)[0]
+    assert summaries([1, 0.6], [1, 2], [5, 8]).verdict.p_best[0] == pytest.approx(
+        expected, abs=0.01
+    )
+
+    a, b = stats.beta(5, 2), stats.beta(3, 3)
+    expected = integrate.quad(lambda x: a.pdf(x) * b.cdf(x), 0, 1)[0]
+    p_best = judge(runs(A=[1, 1, 1, 1, 0], B=[1, 0, 1, 0])).verdict.p_best
+    assert p_best == pytest.approx([expected, 1 - expected], abs=0.01)
+
+
+@pytest.mark.parametrize("count", [4, 200])
+def test_paired_p_best_is_that_of_the_differences(count):
+    rng = np.random.default_rng(1)
+    a = rng.normal(size=count)
+    b = a + rng.normal(0, 0.3, count)
+    expected = stats.ttest_rel(a, b, alternative="less").pvalue
+    assert judge(runs(A=a, B=b), pair="fold").verdict.p_best[0] == pytest.approx(expected, abs=0.01)
+
+
+def test_wrong_verdicts_are_rare_also_after_following_the_plan():
+    outcomes = [trial(seed) for seed in range(40)]
+    assert sum(outcome.wrong for outcome in outcomes) <= 2
+    assert sum(bool(outcome.settled_at) for outcome in outcomes) >= 10
