@@ -137,7 +137,9 @@ def test_ten_objectives(family):
     [
         rd.paper.problem(rd.Constrained(LINEAR, {0: 0.5})),
         rd.Problem(np.array(rd.paper.MEANS) - 100, rd.IdealPoint([1, 2])),
-        rd.Problem([[0.8, 0], [0.2, 0]], rd.Custom(lambda x: 1 / (1 + math.exp(15 - 30 * x[0])), True)),
+        rd.Problem(
+            [[0.8, 0], [0.2, 0]], rd.Custom(lambda x: 1 / (1 + math.exp(15 - 30 * x[0])), True)
+        ),
     ],
 )
 def test_a_gate_that_is_sure_to_open_or_to_stay_shut(problem):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from radius.bounds.formulas import Formula, log_constant
 from radius.bounds.regret import LABELS, RegretBounds, regret_bounds
-from radius.checks import Array, InputError, assign, finite_floats, whole_number
+from radius.checks import Array, InputError, Mask, assign, finite_floats, whole_number
 from radius.display import Columns, Result
 from radius.noise import Gaussian
 from radius.problem import Problem
@@ -94,7 +94,7 @@ class Sweep(Result):
     values: Array
     current: float
     log10: dict[str, Array]
-    premise_holds: Array
+    premise_holds: Mask
     """Where σ² ≤ 1/(4d), and the gaps are at most 1."""
 
     def summary(self) -> list[str]:

@@ -59,7 +59,10 @@ def simulate(arguments: Namespace) -> None:
         print(json_text({"options": problem.options, "best": problem.best, "policies": policies}))
         return
     shown = decision.ranking[:_PRINTED_OPTIONS]
-    table: dict[str, Any] = {"option": [problem.options[at] for at in shown], "gap": problem.gaps[shown]}
+    table: dict[str, Any] = {
+        "option": [problem.options[at] for at in shown],
+        "gap": problem.gaps[shown],
+    }
     lines = [problem.headline(), *(line for run in runs.values() for line in run.summary())]
     caption = f"Mean plays of the best {len(shown)} options"
     tables = {caption: table | {policy: counts[shown] for policy, counts in plays.items()}}

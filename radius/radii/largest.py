@@ -8,11 +8,11 @@ import numpy as np
 from radius.checks import Array, InputError, Key, finite_number, position
 from radius.display import Columns, Result, number
 from radius.preferences import Solvable
-from radius.problem import Problem
+from radius.problem import Problem, merit
 from radius.radii.bisection import Bisection
 from radius.radii.closed_form import ClosedForm
 from radius.radii.limits import Limit, rival_limits, winner_limit
-from radius.radii.solver import Solver
+from radius.radii.solver import Solver, just_inside
 from radius.radii.witness import Witness, find_witness
 
 METHODS = ("auto", ClosedForm.method, Bisection.method)
@@ -47,6 +47,15 @@ class Radii(Result):
         else:
             index = position(option, self.problem.options, "option")
         return find_witness(self.problem, self.rho, self._moves, index)
+
+    @property
+    def level(self) -> float:
+        """The lowest score in the winner's ball, which the rivals' balls stay below. Else NaN."""
+        if not np.isfinite(self.rho_star):
+            return np.nan
+        winners, moves = (rows[self.problem.optimal] for rows in (self.problem.means, self._moves))
+        lowest = winners + just_inside(winners, self.rho_star)[:, None] * moves
+        return float(merit(self.problem.preference, lowest).max())
 
     @property
     def to_feasible(self) -> Array:

@@ -35,7 +35,10 @@ def read_workbook(
     try:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in _candidates(book, sheet)}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=True)
+            for name in _candidates(book, sheet)
+        }
         heads = {name: _head(content) for name, content in sheets.items()}
         layouts = {name: find_layout(head, wanted) for name, head in heads.items()}
         name = _chosen(layouts, wanted)

@@ -1,0 +1,112 @@
+"""Figures. Each function returns a Plotly figure or, given `ax=`, draws on that matplotlib axis.
+
+figures.balls(radii)                              # a Plotly figure, as for a notebook
+figures.balls(radii, ax=ax)                       # matplotlib
+figures.save(figures.balls.chart(radii), "balls.pdf")
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import update_wrapper
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec
+
+from radius.checks import InputError
+from radius.export import write_whole
+from radius.figures import calculator, choices, learning, parallel, solid, space, tradeoffs
+from radius.figures.chart import Chart
+from radius.figures.solid import cubes_3d
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FORMATS = {"png": "image/png", "svg": "image/svg+xml", "pdf": "application/pdf"}
+
+_Arguments = ParamSpec("_Arguments")
+
+
+class Drawing(Generic[_Arguments]):
+    """A figure function. Its `chart` takes the same arguments, and returns the bare `Chart`."""
+
+    def __init__(self, chart: Callable[_Arguments, Chart]) -> None:
+        self.chart = chart
+        update_wrapper(self, chart)
+
+    def __call__(self, *arguments: Any, ax: Axes | None = None, **options: Any) -> Any:
+        chart = self.chart(*arguments, **options)
+        if ax is None:
+            from radius.figures import with_plotly
+
+            return with_plotly.draw(chart)
+        from radius.figures import with_matplotlib
+
+        return with_matplotlib.draw(chart, ax)
+
+
+def image(charts: Chart | Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
+    """Return one chart, or several side by side, as the bytes of a PNG, SVG or PDF file."""
+    if file_format not in FORMATS:
+        raise InputError(f"figures are saved as {', '.join(FORMATS)}, not as {file_format!r}")
+    from radius.figures import with_matplotlib
+
+    return with_matplotlib.image(
+        [charts] if isinstance(charts, Chart) else charts, file_format, columns
+    )
+
+
+def save(charts: Chart | Sequence[Chart], path: str | Path, columns: int = 2) -> None:
+    """Write charts to a file, in the format that its name ends with."""
+    write_whole(path, image(charts, Path(path).suffix.lstrip(".").lower(), columns))
+
+
+front = Drawing(space.front)
+options = Drawing(space.options)
+balls = Drawing(space.balls)
+half_gaps = Drawing(space.half_gaps)
+estimates = Drawing(space.estimates)
+samples = Drawing(space.samples)
+bands = Drawing(parallel.bands)
+cubes = Drawing(solid.cubes)
+tradeoff = Drawing(tradeoffs.tradeoff)
+method_differences = Drawing(tradeoffs.method_differences)
+regret = Drawing(learning.regret)
+entering = Drawing(learning.entering)
+plays = Drawing(learning.plays)
+ladder = Drawing(calculator.ladder)
+swept = Drawing(calculator.swept)
+constant = Drawing(calculator.constant)
+gap_free = Drawing(calculator.gap_free)
+chances = Drawing(choices.chances)
+weights = Drawing(choices.weights)
+agreement = Drawing(choices.agreement)
+score_table = Drawing(choices.score_table)
+
+__all__ = [
+    "FORMATS",
+    "Chart",
+    "agreement",
+    "balls",
+    "bands",
+    "chances",
+    "constant",
+    "cubes",
+    "cubes_3d",
+    "entering",
+    "estimates",
+    "front",
+    "gap_free",
+    "half_gaps",
+    "image",
+    "ladder",
+    "method_differences",
+    "options",
+    "plays",
+    "regret",
+    "samples",
+    "save",
+    "score_table",
+    "swept",
+    "tradeoff",
+    "weights",
+]

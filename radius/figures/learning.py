@@ -1,0 +1,193 @@
+"""Pictures of simulations: regret, the bounds above it, and estimates entering their balls."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from radius.bandits import Simulation
+from radius.bounds import RegretBounds
+from radius.bounds.bound import power_of_ten
+from radius.checks import Array
+from radius.display import number
+from radius.figures.chart import (
+    Axis,
+    Chart,
+    Label,
+    Line,
+    Mark,
+    Points,
+    Region,
+    band,
+    log_axis,
+    power_text,
+    round_numbers,
+    short,
+    strokes,
+    xy,
+)
+from radius.radii import Radii
+
+BOUND_NAMES = {
+    "numerical": "numerical bound (ours)",
+    "theorem_1": "Theorem 1",
+    "proposition_1": "Proposition 1",
+    "trivial": "trivial bound",
+}
+_SINGLE_RUNS = 12
+_MOST_BARS = 12
+_LOG_ROOM = 0.55  # the logarithmic part of a broken axis, relative to its linear part
+
+
+@dataclass(frozen=True)
+class _BrokenScale:
+    """Linear up to the break, which is drawn at 1, and logarithmic from there to the top."""
+
+    break_at: float
+    top_log10: float
+
+    def place(self, log10: Array) -> Array:
+        above = np.asarray(log10) - math.log10(self.break_at)
+        decades = max(self.top_log10 - math.log10(self.break_at), 1)
+        return np.where(above <= 0, 10 ** np.minimum(above, 0), 1 + _LOG_ROOM * above / decades)
+
+    def axis(self, title: str) -> Axis:
+        ticks = [
+            (value / self.break_at, number(value)) for value in round_numbers(0, self.break_at, 5)
+        ]
+        first = math.log10(self.break_at)
+        for power in round_numbers(first, max(self.top_log10, first + 1), 3):
+            if power % 1 == 0 and (at := float(self.place(np.array(power)))) > 1.09:
+                ticks.append((at, power_text(int(power))))
+        return Axis(title, 0, 1 + _LOG_ROOM + 0.14, ticks)
+
+
+def regret(
+    runs: Simulation | Sequence[Simulation],
+    bounds: RegretBounds | None = None,
+    cursor: int | None = None,
+) -> Chart:
+    """Regret curves: the mean, the 10% to 90% band, and single repetitions.
+
+    `bounds` is for an array of horizons. The axis then turns logarithmic above the regret, so
+    that both can be read. `cursor` is a checkpoint at which to mark the first repetition.
+    """
+    runs = [runs] if isinstance(runs, Simulation) else list(runs)
+    horizon = float(max(run.episodes[-1] for run in runs))
+    top = (
+        max(float(max(run.band()[1].max(), run.regret[:_SINGLE_RUNS].max())) for run in runs) or 1.0
+    )
+    if bounds and (numerical := float(np.max(bounds.numerical.value))) < 4 * top:
+        top = max(top, numerical)
+    top *= 1.16
+    marks = [mark for run in runs for mark in _regret_marks(run, top)]
+    y = Axis("regret", 0, 1, [(value / top, number(value)) for value in round_numbers(0, top, 5)])
+    if bounds:
+        logs = np.array([bound.log10 for bound in bounds.all().values()])
+        scale = _BrokenScale(top, float(logs[np.isfinite(logs)].max(initial=0)))
+        y = scale.axis("regret")
+        marks = [
+            Region("muted", shapely.box(0, 1, horizon, y.high), opacity=0.1),
+            *marks,
+            *_bound_marks(bounds, scale),
+        ]
+        marks.append(Label("muted", (0.5 * horizon, 1.24), "logarithmic in the grey", centred=True))
+    if cursor is not None:
+        at, first = runs[0].episodes[cursor], xy(runs[0].episodes, runs[0].regret[0] / top)
+        marks += [
+            Line("optimal", xy(at, [0, y.high]), 1, opacity=0.6),
+            Line("optimal", first, 1.8, legend="this run"),
+        ]
+        marks.append(Points("optimal", first[[cursor]], 10))
+    return Chart(
+        "Regret and its bounds" if bounds else "Regret", Axis("episode", 0, horizon), y, marks
+    )
+
+
+def _regret_marks(run: Simulation, top: float) -> list[Mark]:
+    x, mean, (low, high) = run.episodes.astype(np.float64), run.regret.mean(axis=0), run.band()
+    hover = [
+        f"{run.policy}: {number(value, 4)} after {episode:,.0f}"
+        for episode, value in zip(x, mean, strict=True)
+    ]
+    return [
+        Region(run.policy, band(x, low / top, high / top), opacity=0.18),
+        Line(run.policy, strokes(xy(x, run.regret[:_SINGLE_RUNS] / top)), 0.7, opacity=0.35),
+        Line(
+            run.policy,
+            xy(x, mean / top),
+            3,
+            hover=hover,
+            legend=f"{run.policy}: {number(mean[-1], 3)}",
+        ),
+    ]
+
+
+def bound_legend(name: str, bounds: RegretBounds, *, value: bool = True) -> str:
+    """Name a bound, and say if it does not apply."""
+    bound = bounds.all()[name]
+    last = f": {power_of_ten(float(np.ravel(bound.log10)[-1]), 3)}" * value
+    flaw = " (falls back)" if name == "numerical" else " (premise fails)"
+    return f"{BOUND_NAMES[name]}{last}{'' if bound.applies else flaw}"
+
+
+def _bound_marks(bounds: RegretBounds, scale: _BrokenScale) -> list[Mark]:
+    marks: list[Mark] = []
+    for name in BOUND_NAMES:
+        bound = bounds.all()[name]
+        horizons, logs = np.atleast_1d(bounds.horizon, bound.log10)
+        hover = [
+            f"{BOUND_NAMES[name]}: {power_of_ten(log, 3)} after {t:,.0f}"
+            for t, log in zip(horizons, logs, strict=True)
+        ]
+        heights = np.where(np.isposinf(logs), np.nan, scale.place(logs))
+        width, legend = 3 if name == "numerical" else 2, bound_legend(name, bounds)
+        marks.append(
+            Line(
+                name,
+                xy(horizons, heights),
+                width,
+                "dash" if bound.applies else "dot",
+                hover,
+                legend=legend,
+            )
+        )
+    return marks
+
+
+def entering(run: Simulation, radii: Radii, cursor: int | None = None) -> Chart:
+    """The share of repetitions whose estimates are all inside their balls, and which pick right."""
+    x, inside, right = np.log10(run.episodes), run.share_inside(radii), run.share_right()
+    marks: list[Mark] = [
+        Region("front", band(x, 0 * inside, inside), opacity=0.15),
+        Line("rival", xy(x, right), 2, "dash", legend="estimates pick the winner"),
+        Line("front", xy(x, inside), 2.5, legend="all inside their balls"),
+    ]
+    if cursor is not None:
+        marks += [
+            Line("optimal", xy(x[cursor], [0, 1]), 1, opacity=0.6),
+            Points("optimal", xy(x, inside)[[cursor]], 10),
+        ]
+    y = Axis("repetitions", -0.03, 1.05, [(share, f"{share:.0%}") for share in (0, 0.5, 1)])
+    return Chart("Inside the balls, the choice is right", log_axis("episode", x), y, marks)
+
+
+def plays(run: Simulation, bounds: RegretBounds) -> Chart:
+    """The closest rivals' simulated plays beside the numerical bound on them."""
+    problem, most = run.problem, np.atleast_2d(bounds.numerical.plays)[-1]
+    rivals = np.argsort(problem.gaps, kind="stable")[problem.optimal.sum() :][:_MOST_BARS]
+    rows = -np.arange(len(rivals))
+    simulated, bounded = np.log10(np.maximum([run.plays.mean(axis=0)[rivals], most[rivals]], 0.1))
+    marks = [
+        Line("muted", strokes(np.stack([xy(simulated, rows), xy(bounded, rows)], axis=1)), 1),
+        Points("mvn-ts", xy(simulated, rows), 10, legend=f"{run.policy}, simulated"),
+        Points("numerical", xy(bounded, rows), 10, True, legend=BOUND_NAMES["numerical"]),
+    ]
+    names = [
+        (row, short(problem.option_name(at), 14))
+        for row, at in zip(rows.tolist(), rivals.tolist(), strict=True)
+    ]
+    y = Axis("option", 0.4 - max(len(rivals), 1), 0.6, names)
+    return Chart("Plays of each rival", log_axis("plays", [simulated, bounded]), y, marks)

@@ -1,0 +1,60 @@
+"""`radius gallery`: draw every entry into a folder, with an index page."""
+
+import inspect
+from pathlib import Path
+from textwrap import dedent
+
+from radius.checks import InputError
+from radius.export import write_whole
+from radius.figures import save
+from radius.gallery.entries import OURS, PAPER, Entry
+
+_OPENING = """\
+# Gallery
+
+`radius gallery FOLDER` draws these, with `--format png`, `svg` or `pdf`. Every figure comes from
+this toolkit's own computations. Each snippet makes a list of `charts`, after
+
+```python
+import numpy as np
+import radius as rd
+from radius import figures, paper
+```
+
+and `figures.save(charts, "figure.pdf")` writes them. Without `.chart`, a figure function returns a
+Plotly figure, or draws on the matplotlib axis given as `ax=`.
+"""
+_PARTS = {
+    "After Durand and Gagné (arXiv 1701.01095)": PAPER,
+    "Beyond the paper": OURS,
+}
+
+
+def build_gallery(folder: Path, file_format: str = "png") -> Path:
+    """Write the figures and their index, the same bytes each time. Return the index's path."""
+    index = folder / "README.md"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if index.exists() and not index.read_bytes().startswith(_OPENING[:40].encode()):
+            raise InputError(
+                f"{index} is not a gallery's index, and would be lost: use another folder"
+            )
+    except OSError as error:
+        raise InputError(f"cannot use the folder {folder}: {error.strerror}") from None
+    page = [_OPENING]
+    for heading, entries in _PARTS.items():
+        page.append(f"## {heading}\n")
+        for entry in entries:
+            name = f"{entry.__name__.replace('_', '-')}.{file_format}"
+            save(entry(), folder / name)
+            page.append(_described(entry, name))
+    write_whole(index, "\n".join(page).encode())
+    return index
+
+
+def _described(entry: Entry, name: str) -> str:
+    """Take the title and caption from the entry's docstring, and the snippet from its body."""
+    title, caption = inspect.cleandoc(entry.__doc__ or "").split("\n\n")
+    code = dedent(inspect.getsource(entry).split('"""\n')[-1]).replace("return ", "charts = ")
+    picture = f"{'!' * (not name.endswith('.pdf'))}[{title}]({name})"
+    return f"### {title.rstrip('.')}\n\n{picture}\n\n{caption}\n\n```python\n{code}```\n"
