@@ -7,6 +7,7 @@ import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from decimal import ROUND_DOWN, Context
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,15 @@ def number(value: float, digits: int = 5) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:,.{digits}g}")
 
 
+def rounded_down(value: float, digits: int = 4) -> float:
+    """Cut a radius or a tolerance to some digits, as rounding it up would promise too much.
+
+    >>> rounded_down(0.010669), rounded_down(0.5432 - 0.5000000000000001)
+    (0.01066, 0.0432)
+    """
+    return float(Context(digits, ROUND_DOWN).create_decimal(f"{value:.10g}"))
+
+
 def listing(names: Sequence[str], most: int = 5) -> str:
     """Join names for a sentence.
 
@@ -56,6 +66,11 @@ def listing(names: Sequence[str], most: int = 5) -> str:
     """
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def subject(name: str, noun: str = "option") -> str:
+    """Return an option's name for a sentence, in which a bare number would mislead."""
+    return f"{noun} {name}" if name.isdigit() else name
 
 
 def cell(value: object) -> str:

@@ -46,6 +46,11 @@ def csv_text(columns: Columns) -> str:
     return text.getvalue()
 
 
+def csv_file(columns: Columns) -> bytes:
+    """Return a table as a CSV file, with the byte-order mark that Excel needs to read UTF-8."""
+    return csv_text(columns).encode("utf-8-sig")
+
+
 def latex_text(text: str) -> str:
     """Escape text for LaTeX."""
     return cell(text).translate(_LATEX)

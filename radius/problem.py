@@ -82,15 +82,6 @@ class Problem(Result):
         """Return one option's name without making them all."""
         return self._names[index] if self._names else str(index + 1)
 
-    def subject(self, index: int, noun: str = "option") -> str:
-        """Return one option's name for a sentence, in which a bare number would mislead."""
-        name = self.option_name(index)
-        return f"{noun} {name}" if name.isdigit() else name
-
-    def with_preference(self, preference: Preference) -> "Problem":
-        """Return the same options under another preference."""
-        return Problem(self.means, preference, options=self._names, objectives=self.objectives)
-
     def headline(self) -> str:
         """Say who wins or, if nothing is feasible, which option is nearest and by how much."""
         if best := self.best:

@@ -6,12 +6,12 @@ from html import escape
 
 from radius.decision import Decision
 from radius.display import Columns, Section, cell, printable
-from radius.export import csv_text
+from radius.export import csv_file
 from radius.figures import image
 from radius.figures.choices import decision_charts
 
 _OPTIONS_SHOWN = 50
-_FIGURE_OF = {
+FIGURE_OF = {
     "Tolerances": "tolerances",
     "Verdict": "chances",
     "Margins of the preference": "weights",
@@ -43,13 +43,13 @@ def html_report(decision: Decision) -> str:
     """Return the whole answer with its figures, and the table of all options as a CSV link."""
     charts, parts = decision_charts(decision), [_HEAD]
     for section in decision.sections(_OPTIONS_SHOWN):
-        chart = charts.get(_FIGURE_OF.get(section.title, ""))
+        chart = charts.get(FIGURE_OF.get(section.title, ""))
         figure = ""
         if chart:
             picture = _data("image/svg+xml", image(chart, "svg"))
             figure = f'<img alt="{escape(chart.title)}" src="{picture}">'
         parts.append(_section(section, figure))
-    table = _data("text/csv", csv_text(decision.columns()).encode("utf-8-sig"))
+    table = _data("text/csv", csv_file(decision.columns()))
     parts.append(
         f'<h2>Data</h2><p><a download="options.csv" href="{table}">All options as CSV</a></p>'
     )

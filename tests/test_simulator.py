@@ -113,6 +113,7 @@ def test_the_seed_alone_fixes_the_result():
         ).regret
 
     assert np.array_equal(regret(workers=1), regret(workers=2, estimates=True))
+    assert np.array_equal(regret()[:, -1], regret(checkpoints=3)[:, -1])
     assert not np.array_equal(regret(), regret(seed=1))
 
 

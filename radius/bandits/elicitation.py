@@ -33,6 +33,12 @@ class Agreement(Result):
         """The weights that explain the most picks."""
         return np.asarray(self.agreed == self.agreed.max())
 
+    @property
+    def typical(self) -> Array:
+        """The most central of those weights."""
+        closest = self.weights[self.closest]
+        return closest[np.abs(closest - closest.mean(axis=0)).sum(axis=1).argmin()]
+
     def summary(self) -> list[str]:
         def span(values: Array) -> str:
             return " to ".join(dict.fromkeys([number(values.min(), 3), number(values.max(), 3)]))

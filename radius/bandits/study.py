@@ -111,19 +111,16 @@ class _Study:
         watcher = self.watcher
         totals = np.zeros((len(watcher.precision) if watcher else 0, plays.size))
         regret, means, spreads = [], [], []
-        done, size = 0, max(1, _LUCK_AT_ONCE // max(repetitions, 8))
-        for checkpoint in self.episodes.tolist():
-            while done < checkpoint:
-                luck = self.environment.luck(luck_rng, min(size, checkpoint - done), repetitions)
-                played = engine.play(luck)
-                cells = (first + played).ravel()
-                plays += np.bincount(cells, minlength=plays.size).reshape(plays.shape)
-                if watcher:
-                    seen = watcher.encode(played, self.environment.outcomes(played, luck))
-                    totals += [np.bincount(cells, row.ravel(), plays.size) for row in seen]
-                done += len(played)
-                if report:
-                    report(done / self.episodes[-1])
+        for played, luck, done, is_checkpoint in self._stretches(engine, luck_rng, repetitions):
+            cells = (first + played).ravel()
+            plays += np.bincount(cells, minlength=plays.size).reshape(plays.shape)
+            if watcher:
+                seen = watcher.encode(played, self.environment.outcomes(played, luck))
+                totals += [np.bincount(cells, row.ravel(), plays.size) for row in seen]
+            if report:
+                report(done / self.episodes[-1])
+            if not is_checkpoint:
+                continue
             regret.append((plays * self.gaps).sum(axis=1))
             if watcher:
                 weight = watcher.precision[:, None] + plays
@@ -132,6 +129,23 @@ class _Study:
                 spreads.append(watcher.deviations(spread))
         kept = [np.transpose(part, (2, 0, 3, 1)) for part in (means, spreads) if part]
         return [np.transpose(regret), plays, *kept]
+
+    def _stretches(
+        self, engine: Engine, rng: np.random.Generator, repetitions: int
+    ) -> Iterator[tuple[Indices, Array, int, bool]]:
+        """Play in chunks, and only then cut them at the checkpoints, which so leave no trace."""
+        horizon = int(self.episodes[-1])
+        size = max(1, _LUCK_AT_ONCE // max(repetitions, 32, repetitions * len(self.gaps) // 200))
+        for start in range(0, horizon, size):
+            stop = min(start + size, horizon)
+            luck = self.environment.luck(rng, stop - start, repetitions)
+            played, done = engine.play(luck), start
+            low, high = np.searchsorted(self.episodes, [start, stop], side="right")
+            for checkpoint in self.episodes[low:high].tolist():
+                part, done = slice(done - start, checkpoint - start), checkpoint
+                yield played[part], luck[:, part], done, True
+            if done < stop:
+                yield played[done - start :], luck[:, done - start :], stop, False
 
 
 def _run_groups(

@@ -9,7 +9,7 @@ from radius.bounds.bound import power_of_ten
 from radius.bounds.premises import half_gap_failures, half_gap_witness
 from radius.bounds.regret import RegretBounds
 from radius.bounds.worked import worked_out
-from radius.display import PRINTED_ROWS, Columns, Section, first_rows, number
+from radius.display import PRINTED_ROWS, Columns, Section, first_rows, number, subject
 from radius.export import latex_table, latex_text
 
 
@@ -33,13 +33,14 @@ def perspective(bounds: RegretBounds) -> list[str]:
     if bounds.problem.optimal.all():
         return ["Every option is optimal, so there is no regret."]
     slope, order = bounds.lai_robbins, float(np.ravel(bounds.gap_free_order)[-1])
+    unproven = "" if bounds.theorem_1.applies else ", though its premises fail here"
     limit = (
         f"Lai–Robbins slope κ = {slope.text}: as T grows, no policy that is good on all instances "
         f"stays below κ·ln T. It is asymptotic, and no bound at this horizon."
     )
     return [
         "Theorem 1 first beats the trivial bound at T = "
-        f"{power_of_ten(bounds.log10_crossover, 3)}.",
+        f"{power_of_ten(bounds.log10_crossover, 3)}{unproven}.",
         f"Its gap-free order √(dKT ln d) + √(dKT ln K) is {number(order, 4)}: a shape with "
         "no constant.",
         limit if slope.applies else slope.reason,
@@ -65,7 +66,7 @@ def latex(bounds: RegretBounds, which: str = "proposition_1") -> str:
     parts.append(f"\\[\n{worked.typeset()}\n\\]")
     if worked.rivals:
         closest = worked.rivals[int(worked.formula.gaps.argmin())]
-        parts.append(latex_text(f"For {bounds.problem.subject(closest)}:"))
+        parts.append(latex_text(f"For {subject(bounds.problem.option_name(closest))}:"))
         parts.append(f"\\[\n{worked.with_numbers(closest)}\n\\]")
         parts.append(f"{{\\footnotesize\n{latex_table(worked.columns())}\n}}")
     return "\n\n".join(parts) + "\n"

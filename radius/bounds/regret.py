@@ -12,7 +12,7 @@ from radius.bounds.bound import Bound, Premise, table_entry
 from radius.bounds.formulas import Formula, gap_free_order, log_constant
 from radius.bounds.numerical import NumericalBound, numerical_bound
 from radius.bounds.premises import half_gap_premise, positive_radii, shared_premises
-from radius.checks import Array, InputError, finite_floats, finite_number
+from radius.checks import Array, InputError, assign, finite_floats, finite_number
 from radius.display import Columns, Result, number
 from radius.noise import Noise, checked_noise
 from radius.problem import Problem
@@ -101,6 +101,10 @@ class RegretBounds(Result):
     def at(self, horizon: ArrayLike) -> "RegretBounds":
         """Return the same bounds at other horizons."""
         return replace(self, horizon=checked_horizons(horizon))
+
+    def given_numerical(self, numerical: NumericalBound) -> "RegretBounds":
+        """Return the same bounds with a numerical one that was already worked out for them."""
+        return assign(replace(self), numerical=numerical)
 
     def summary(self) -> list[str]:
         formula = self.formula

@@ -82,12 +82,15 @@ class Worked(Result):
         lines.append(rf"R(T) &\le {_from_log(total)} \quad \text{{over all options}}")
         return _aligned(lines)
 
+    def meanings(self) -> list[str]:
+        """Return a line on what each term pays for."""
+        return [f"{term} pays for {meaning}." for term, meaning in MEANINGS.items()]
+
     def summary(self) -> list[str]:
-        meanings = [f"{term} pays for {meaning}." for term, meaning in MEANINGS.items()]
         return [
             f"{LABELS[self.which]} is Σ Δ·(A + B + C). With Λ = max(0, ln(d·T·Δ²)),",
             "  A = (2C(d) + 8d)(1 + σ)²Λ/ρ⋆² + 2/Δ²,  B = 2Λ/(ρ − r)² + 1/Δ²,  C = 2σ²Λ/r² + 1/Δ².",
-            *meanings,
+            *self.meanings(),
         ]
 
     def columns(self) -> Columns:

@@ -16,7 +16,7 @@ from radius.cli.flags import noise_of, request_of, source_of
 from radius.decision.tabulated import document
 from radius.decision.wording import preamble
 from radius.display import Section, printable, text_sections
-from radius.export import csv_text, json_text, write_whole
+from radius.export import csv_file, csv_text, json_text, write_whole
 
 _PRINTED_OPTIONS = 20
 
@@ -31,7 +31,7 @@ def analyze(arguments: Namespace) -> None:
 
         write_whole(arguments.report, html_report(decision).encode())
     if arguments.csv:
-        write_whole(arguments.csv, csv_text(decision.columns()).encode("utf-8-sig"))
+        write_whole(arguments.csv, csv_file(decision.columns()))
     if arguments.json:
         _print_notes(preamble(decision))
     print(

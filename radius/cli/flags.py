@@ -9,6 +9,7 @@ from radius import paper
 from radius.checks import InputError
 from radius.decision import Decision
 from radius.decision.noise import estimated_noise
+from radius.decision.request import parse_range
 from radius.noise import Bernoulli, Gaussian, Noise
 from radius.preferences import FAMILIES
 
@@ -158,7 +159,6 @@ def _spread(text: str) -> tuple[str, str]:
 def _range(text: str) -> tuple[str, tuple[float, float]]:
     column, ends = _split(text, "COL=LO:HI", last=True)
     try:
-        low, high = map(float, ends.split(":"))
-    except ValueError:
-        raise ArgumentTypeError(f"write {text!r} as COL=LO:HI") from None
-    return column, (low, high)
+        return column, parse_range(ends)
+    except InputError as error:
+        raise ArgumentTypeError(error) from None

@@ -49,6 +49,15 @@ def parse_requirement(text: str) -> Requirement:
     return Requirement(parts[1].strip(), 1 if parts[2] in {">=", "≥"} else -1, limit, unit)
 
 
+def parse_range(text: str) -> tuple[float, float]:
+    """Read "LO:HI"."""
+    try:
+        low, high = map(float, text.split(":"))
+    except ValueError:
+        raise InputError(f"write the range {text!r} as two numbers, such as 0:100") from None
+    return finite_number(low, "a range's end"), finite_number(high, "a range's end")
+
+
 def as_list(names: Names) -> list[str]:
     """Let one name stand for a list of one."""
     if names is None or isinstance(names, str | int):

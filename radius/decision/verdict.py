@@ -68,6 +68,8 @@ class Verdict(Result):
             )
         if self.open_thresholds:
             lines.append(f"It may miss the threshold on {listing(self.open_thresholds)}.")
+        if self.champion is not None and self.p_best[self.champion] > self.standard.confidence:
+            lines.append("The verdict is stricter than P(best): it takes every error at its worst.")
         return lines
 
     def _unknown_errors(self) -> list[str]:

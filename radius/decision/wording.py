@@ -14,7 +14,7 @@ from radius.checks import Array, Indices
 from radius.decision.margins import Edge, Margin
 from radius.decision.scale import Scale
 from radius.decision.tabulated import score_columns
-from radius.display import Columns, Section, listing, number, unclashed
+from radius.display import Columns, Section, listing, number, rounded_down, subject, unclashed
 from radius.preferences import Linear, Weighted
 
 if TYPE_CHECKING:
@@ -128,14 +128,15 @@ def _tolerances(decision: Decision, shown: Indices) -> Section:
         return Section("Tolerances", radii.findings())
     tolerance, lines = decision.tolerance, []
     if champion is not None:
+        limits = list(map(rounded_down, tolerance[champion].tolist()))
         within = [
-            f"{scale.objectives[at]} is within {scale.amount(at, tolerance[champion, at], 3)}"
+            f"{scale.objectives[at]} is within {scale.amount(at, limits[at])}"
             for at in decision.ranged
         ]
-        subject = decision.problem.subject(champion, "Option")
+        who = subject(decision.measured.options[champion], "Option")
         tied = " or one tied with it" * (len(decision.best) > 1)
         lines.append(
-            f"{subject}{tied} stays best while its "
+            f"{who}{tied} stays best while its "
             f"{listing(within, 8)}, "
             f"and every other option is within its own tolerances."
         )

@@ -31,7 +31,7 @@ from radius.figures.chart import (
 from radius.radii import Radii
 
 BOUND_NAMES = {
-    "numerical": "numerical bound (ours)",
+    "numerical": "numerical (ours)",
     "theorem_1": "Theorem 1",
     "proposition_1": "Proposition 1",
     "trivial": "trivial bound",
@@ -67,18 +67,20 @@ class _BrokenScale:
 def regret(
     runs: Simulation | Sequence[Simulation],
     bounds: RegretBounds | None = None,
-    cursor: int | None = None,
+    cursor: tuple[int, int] | None = None,
 ) -> Chart:
     """Regret curves: the mean, the 10% to 90% band, and single repetitions.
 
     `bounds` is for an array of horizons. The axis then turns logarithmic above the regret, so
-    that both can be read. `cursor` is a checkpoint at which to mark the first repetition.
+    that both can be read. `cursor` is a repetition to mark, and the checkpoint at which to.
     """
     runs = [runs] if isinstance(runs, Simulation) else list(runs)
     horizon = float(max(run.episodes[-1] for run in runs))
     top = (
         max(float(max(run.band()[1].max(), run.regret[:_SINGLE_RUNS].max())) for run in runs) or 1.0
     )
+    if cursor:
+        top = max(top, float(runs[0].final_regret[cursor[0]]))
     if bounds and (numerical := float(np.max(bounds.numerical.value))) < 4 * top:
         top = max(top, numerical)
     top *= 1.16
@@ -95,12 +97,15 @@ def regret(
         ]
         marks.append(Label("muted", (0.5 * horizon, 1.24), "logarithmic in the grey", centred=True))
     if cursor is not None:
-        at, first = runs[0].episodes[cursor], xy(runs[0].episodes, runs[0].regret[0] / top)
+        at, first = (
+            runs[0].episodes[cursor[1]],
+            xy(runs[0].episodes, runs[0].regret[cursor[0]] / top),
+        )
         marks += [
             Line("optimal", xy(at, [0, y.high]), 1, opacity=0.6),
             Line("optimal", first, 1.8, legend="this run"),
         ]
-        marks.append(Points("optimal", first[[cursor]], 10))
+        marks.append(Points("optimal", first[[cursor[1]]], 10))
     return Chart(
         "Regret and its bounds" if bounds else "Regret", Axis("episode", 0, horizon), y, marks
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from radius.display import number
+from radius.display import number, subject
 from radius.figures.chart import (
     Axis,
     Chart,
@@ -44,7 +44,7 @@ def bands(radii: Radii, witness: Witness | None = None) -> Chart:
                 role,
                 xy(x, height),
                 2.5,
-                legend=f"{short(problem.option_name(option))} ± {number(rho, 3)}",
+                legend=f"{subject(short(problem.option_name(option)))} ± {number(rho, 3)}",
             )
         )
     if limits := getattr(problem.preference, "thresholds", None):

@@ -98,7 +98,11 @@ def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) ->
     names = [inert(short(problem.option_name(at))) for at in named[:_MOST_CUBES]]
     traces.append(
         go.Scatter3d(
-            **_xyz(problem.means[named[:_MOST_CUBES]]), mode="text", text=names, hoverinfo="skip"
+            **_xyz(problem.means[named[:_MOST_CUBES]]),
+            mode="text",
+            textposition="top right",
+            text=names,
+            hoverinfo="skip",
         )
     )
     scene = {
@@ -107,7 +111,7 @@ def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) ->
     }
     view = {
         "aspectmode": "data",
-        "camera": {"eye": {"x": 1.5, "y": -1.7, "z": 0.9}},
+        "camera": {"eye": {"x": 1.25, "y": -1.45, "z": 0.7}},
         "uirevision": "kept",
     }
     margin = dict.fromkeys("lrtb", 0)

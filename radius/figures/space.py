@@ -70,7 +70,9 @@ def balls(
     marks = [
         *plane.level_set(radii.level, "winner's lowest score"),
         *plane.thresholds(),
-        *plane.squares("rival", problem.means[rivals[1:]], rho[rivals[1:]], bold=False, legend="other balls"),
+        *plane.squares(
+            "rival", problem.means[rivals[1:]], rho[rivals[1:]], bold=False, legend="other balls"
+        ),
         *plane.front(problem.means),
         *plane.squares(
             "rival", problem.means[closest], rho[closest], bold=True, legend="closest rival's ball"
@@ -81,7 +83,7 @@ def balls(
         *plane.options(order),
         *(_errors(plane, witness) if witness else []),
     ]
-    radius = f", ρ⋆ = {number(radii.rho_star, 3)}" if problem.best else ""
+    radius = f", ρ⋆ = {number(radii.rho_star, 4)}" if problem.best else ""
     return plane.chart(f"{_best(problem)}{radius}", marks, scale)
 
 

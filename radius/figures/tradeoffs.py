@@ -35,8 +35,9 @@ def tradeoff(
     rivals = np.flatnonzero(~problem.optimal)
     rivals = rivals[np.argsort(curves.rho[0, rivals], kind="stable")][:_MOST_CURVES]
     right = float(x[-1]) or 0.01
-    # The closest rival must stay readable, so far ones may leave the picture.
+    # The closest rival must stay readable, so far ones are left out.
     top = 1.12 * max(min(curves.rho[0, rivals].max(), 4 * curves.rho[0, rivals[0]]), right)
+    rivals = rivals[curves.rho[0, rivals] <= top]
     marks: list[Mark] = [
         Line("muted", xy([0, right], [0, right]), 1.5, "dot"),
         Line("rival", strokes(xy(x, curves.rho[:, rivals[1:]].T)), 1.2, opacity=0.55),

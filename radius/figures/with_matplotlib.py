@@ -110,7 +110,14 @@ def image(charts: Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
         )  # an SVG's viewer brings its own fonts
         figure = Figure((columns * (width + gap) - gap, rows * (height + 1.75) - 1.75))
         grid = figure.add_gridspec(
-            rows, columns, left=0, right=1, bottom=0, top=1, wspace=gap / width, hspace=1.75 / height
+            rows,
+            columns,
+            left=0,
+            right=1,
+            bottom=0,
+            top=1,
+            wspace=gap / width,
+            hspace=1.75 / height,
         )
         for index, chart in enumerate(charts):
             draw(chart, figure.add_subplot(grid[index]))

@@ -51,7 +51,14 @@ def draw(chart: Chart, height: int = 460, width: int = 400) -> go.Figure:
         "annotations": annotations,
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 34, "b": 10},
-        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        "legend": {
+            "orientation": "h",
+            "yref": "container",
+            "y": 0,
+            "yanchor": "bottom",
+            "x": 0,
+            "xref": "container",
+        },
         "plot_bgcolor": "rgba(0,0,0,0)",
         "hovermode": "closest",
     }
@@ -60,7 +67,7 @@ def draw(chart: Chart, height: int = 460, width: int = 400) -> go.Figure:
 
 def _axis(axis: Axis, chart: Chart) -> dict[str, Any]:
     spec = {
-        "title": {"text": inert(axis.title), "standoff": 6},
+        "title": {"text": inert(axis.title), "standoff": 10},
         "range": [axis.low, axis.high],
         "constrain": "domain",
         "showgrid": not chart.bare,

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from radius.checks import Array, Indices
+from radius.display import subject
 from radius.preferences import Constrained
 from radius.problem import Problem
 
@@ -18,12 +19,9 @@ class Limit:
     name: str = ""
 
     def __str__(self) -> str:
-        return {
-            "rival": f"option {self.name}",
-            "winner": f"option {self.name}",
-            "threshold": f"the threshold on {self.name}",
-            "none": "nothing",
-        }[self.kind]
+        if self.kind == "threshold":
+            return f"the threshold on {self.name}"
+        return "nothing" if self.kind == "none" else subject(self.name)
 
 
 def winner_limit(problem: Problem, radius: float, rival: int) -> Limit:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from radius.checks import Array, Indices, InputError
-from radius.display import Columns, Result, listing, number
+from radius.display import Columns, Result, listing, number, subject
 from radius.problem import TIE, Problem, merit, winners
 from radius.radii.solver import just_inside
 
@@ -52,12 +52,12 @@ class Witness(Result):
         for option in self.moved[:5].tolist():
             errors = (self.estimates[option] - self.problem.means[option]) * steps
             changes = [
-                f"{self.problem.objectives[at]} {write(at, abs(error), 3)} "
+                f"{self.problem.objectives[at]} {write(at, abs(error), 4)} "
                 f"{'higher' if error > 0 else 'lower'}"
                 for at, error in enumerate(errors.tolist())
                 if error
             ]
-            clauses.append(f"{self.problem.subject(option)} had {listing(changes)}")
+            clauses.append(f"{subject(self.problem.option_name(option))} had {listing(changes)}")
         best = self.best
         outcome = f"the best would be {listing(best)}" if best else "no option would be feasible"
         return f"If {', and '.join(clauses[:4])}{', …' if clauses[4:] else ''}, {outcome}."

@@ -12,6 +12,8 @@ from radius.checks import InputError
 from radius.tables.limits import MOST_BYTES, refuse_beyond
 from radius.tables.table import NumberColumn, Table
 
+_ZIP = b"PK\x03\x04"
+
 Source = Any
 """A path, an example's name, an open file, bytes, a DataFrame, or a `Table`."""
 
@@ -52,7 +54,7 @@ def read_table(
 
         return read_frame(source, decimal)
     data = source_bytes(source)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(_ZIP):
         from radius.tables.workbook import read_workbook
 
         return read_workbook(data, wanted, decimal, sheet)
@@ -65,6 +67,13 @@ def read_table(
     from radius.tables.delimited import read_delimited
 
     return read_delimited(data, wanted, decimal)
+
+
+def sheet_names(data: bytes) -> list[str]:
+    """Return a workbook's sheets, and none for any other file."""
+    from radius.tables.workbook import visible_sheets
+
+    return visible_sheets(data) if data.startswith(_ZIP) else []
 
 
 def source_bytes(source: Source) -> bytes:

@@ -3,7 +3,9 @@
 import io
 import re
 import zipfile
-from collections.abc import Collection
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from typing import Any
 
@@ -19,22 +21,26 @@ from radius.tables.table import Table, fold, suggestion, tidy_label
 from radius.tables.text_column import convention_of
 
 
-class SheetError(InputError):
-    """Several sheets hold a table, so one must be chosen."""
+def visible_sheets(data: bytes) -> list[str]:
+    """Return the names of the sheets that could hold a table."""
+    with _opened(data) as book:
+        return _candidates(book, None)
 
-    def __init__(self, sheets: list[str]) -> None:
-        names = listing([repr(sheet) for sheet in sheets], most=12)
-        super().__init__(f"the sheets {names} each hold a table: choose one with --sheet")
-        self.sheets = sheets
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        _check_size(data)
+        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"the workbook cannot be opened: {error}") from None
 
 
 def read_workbook(
     data: bytes, wanted: Collection[str], decimal: str | None, sheet: str | None
 ) -> Table:
     """Read the named sheet, or else the only one that holds a table with the wanted columns."""
-    try:
-        _check_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    with _opened(data) as book:
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=True)
             for name in _candidates(book, sheet)
@@ -44,8 +50,6 @@ def read_workbook(
         name = _chosen(layouts, wanted)
         layout = layouts[name]
         body = _body(sheets[name], layout.start)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"the workbook cannot be opened: {error}") from None
     if not body:
         raise InputError(f"the sheet {name!r} has no rows of data")
     texts = (row[at] for row in body[:HEAD_ROWS] for at in layout.numeric)
@@ -103,5 +107,6 @@ def _chosen(layouts: dict[str, Layout], wanted: Collection[str]) -> str:
     best = max(map(promise, layouts))
     names = [name for name in layouts if promise(name) == best]
     if len(names) > 1 and any(best):
-        raise SheetError(names)
+        sheets = listing([repr(name) for name in names], most=12)
+        raise InputError(f"the sheets {sheets} each hold a table: choose one with --sheet")
     return names[0]

@@ -6,6 +6,7 @@ import numpy as np
 
 from radius.bounds.bound import Bound
 from radius.checks import Array
+from radius.display import number
 from radius.noise import Noise
 from radius.problem import Problem
 
@@ -22,32 +23,27 @@ class NumericalBound(Bound):
 
 def numerical_bound(problem: Problem, noise: Noise, horizon: Array) -> NumericalBound:
     """Return the bound at one horizon or many. Time is linear in K and polynomial in ln T."""
-    horizons = horizon.ravel()
-    trivial = horizons * problem.gaps.max()
-    regret, plays = trivial, np.tile(horizons[:, None], len(problem.means))
-    reason = _obstacle(problem, horizons.max())
-    applies = not reason
-    if applies and not problem.optimal.all():
-        regret, plays = _integrate(problem, noise, horizons)
-        regret = np.minimum(regret, trivial)
-        if (regret >= trivial * (1 - 1e-9)).all():
-            reason = "At this horizon the proof gives nothing below the trivial bound."
-    bound = Bound.of(regret.reshape(horizon.shape))
+    if not problem.preference.monotone:
+        return trivial_fallback(problem, horizon, "the preference is not declared monotone")
+    if problem.means.size > MOST_MEANS or horizon.max() > LONGEST_HORIZON:
+        limits = f"{MOST_MEANS:,} options × objectives and {number(LONGEST_HORIZON)} episodes"
+        return trivial_fallback(problem, horizon, f"it is integrated for at most {limits}")
+    trivial = horizon * problem.gaps.max()
+    regret, plays = _integrate(problem, noise, horizon.ravel())
+    regret = np.minimum(regret.reshape(horizon.shape), trivial)
+    no_gain = trivial.any() and (regret >= trivial * (1 - 1e-9)).all()
+    reason = "At this horizon the proof gives nothing below the trivial bound." * bool(no_gain)
     return NumericalBound(
-        bound.value, bound.log10, applies, reason, plays.reshape(*horizon.shape, -1)
+        **vars(Bound.of(regret, True, reason)), plays=plays.reshape(*horizon.shape, -1)
     )
 
 
-def _obstacle(problem: Problem, horizon: float) -> str:
-    if not problem.preference.monotone:
-        cause = "the preference is not declared monotone"
-    elif problem.means.size > MOST_MEANS:
-        cause = f"it is integrated for at most {MOST_MEANS:,} options × objectives"
-    elif horizon > LONGEST_HORIZON:
-        cause = f"it is integrated for at most {LONGEST_HORIZON:.0e} episodes"
-    else:
-        return ""
-    return f"This is the trivial bound: {cause}."
+def trivial_fallback(problem: Problem, horizon: Array, cause: str) -> NumericalBound:
+    """Return the trivial bound in place of the numerical one, with the cause."""
+    bound = Bound.of(horizon * problem.gaps.max(), False, f"This is the trivial bound: {cause}.")
+    return NumericalBound(
+        **vars(bound), plays=np.multiply.outer(horizon, np.ones(len(problem.means)))
+    )
 
 
 def _integrate(problem: Problem, noise: Noise, horizons: Array) -> tuple[Array, Array]:
@@ -58,6 +54,8 @@ def _integrate(problem: Problem, noise: Noise, horizons: Array) -> tuple[Array, 
     from radius.bounds.numerical.play_counts import nodes_up_to
 
     plays = np.tile(horizons[:, None], len(problem.means))
+    if problem.optimal.all():
+        return 0 * horizons, plays
     levels, nodes = choose_levels(problem, horizons.max()), nodes_up_to(horizons.max())
     if not len(levels.values):
         return horizons * problem.gaps.max(), plays

@@ -1,0 +1,216 @@
+"""The controls that pages share: instance, preference, noise, simulation, and saving."""
+
+import math
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from radius import InputError
+from radius.bandits import POLICIES
+from radius.figures.chart import short
+
+from . import show, state, storage
+from .presets import PRESETS
+from .scenario import Family
+
+_FAMILY_NAMES = {
+    "linear": "Linear: a weighted sum",
+    "chebyshev": "Chebyshev: the strongest",
+    "epsilon-constraint": "ε-constraint: thresholds",
+    "ideal-point": "Ideal-point: the weakest",
+    "lp": "Lp: a weighted norm",
+}
+_HORIZONS = [k * 10**power for power in range(1, 7) for k in (1, 2, 5)]
+
+
+def instance() -> None:
+    """Choose a preset."""
+
+    def choose(key: str) -> None:
+        kept = state.current()
+        state.load(PRESETS[key].scenario.changed(example=kept.example, request=kept.request))
+
+    scenario = state.current()
+    preset = PRESETS[scenario.preset]
+    # With nothing selected, choosing the same preset again restores it.
+    edited = scenario.means != preset.scenario.means
+    state.control(
+        st.selectbox,
+        "Instance",
+        "preset",
+        None if edited else scenario.preset,
+        choose,
+        options=list(PRESETS),
+        format_func=lambda key: PRESETS[key].title,
+        placeholder="Your own options",
+        index=None if edited else 0,
+    )
+
+
+def preference() -> None:
+    """Choose the family, its weights and any thresholds."""
+    state.setting(
+        st.selectbox,
+        "Preference",
+        "family",
+        options=get_args(Family),
+        format_func=_FAMILY_NAMES.get,
+    )
+    scenario = state.current()
+    names = [short(name, 30) for name in scenario.objectives]
+    by_name = {"options": range(len(names)), "format_func": names.__getitem__}
+    if scenario.family == "epsilon-constraint":
+        state.setting(st.selectbox, "Maximise", "target", **by_name)
+    else:
+        _weights(names)
+    if scenario.family == "lp":
+        state.setting(
+            st.slider,
+            "Exponent p",
+            "p",
+            min_value=1.0,
+            max_value=max(10.0, scenario.p),
+            step=0.1,
+            format="%.1f",
+        )
+
+    def limit(objectives: list[int]) -> None:
+        state.update(thresholds={at: state.current().thresholds.get(at, 0.5) for at in objectives})
+
+    def move(objective: int, value: float) -> None:
+        state.update(thresholds=state.current().thresholds | {objective: value})
+
+    state.control(
+        st.multiselect,
+        "Thresholds on",
+        "limited",
+        list(scenario.thresholds),
+        limit,
+        placeholder="None",
+        **by_name,
+    )
+    for at, value in scenario.thresholds.items():
+        ends = {"min_value": min(0.0, value), "max_value": max(1.0, value), "step": 0.01}
+        state.control(
+            st.slider,
+            f"{show.literal(names[at])} at least",
+            f"threshold-{at}",
+            value,
+            partial(move, at),
+            **ends,
+        )
+
+
+def _weights(names: list[str]) -> None:
+    weights = state.current().weights
+
+    def move(objective: int, weight: float) -> None:
+        moved = list(state.current().weights)
+        moved[objective] = weight
+        state.update(weights=(weight, round(1 - weight, 12)) if len(names) == 2 else tuple(moved))
+
+    if len(names) == 2:
+        weights = (weights[0] / (sum(weights) or 1),)
+    for at, weight in enumerate(weights if len(names) > 1 else ()):
+        label = f"Weight of {show.literal(names[at])}"
+        state.control(
+            st.slider,
+            label,
+            f"weight-{at}",
+            weight,
+            partial(move, at),
+            min_value=0.0,
+            max_value=1.0,
+            step=0.01,
+        )
+
+
+def noise() -> None:
+    """Choose the noise."""
+    kinds = ["gaussian", "bernoulli", *["estimated"] * bool(state.current().covariances)]
+    state.setting(
+        st.radio, "Noise", "noise", options=kinds, format_func=str.capitalize, horizontal=True
+    )
+    if state.current().noise == "gaussian":
+        state.setting(
+            st.slider, "Standard deviation σ", "sigma", min_value=0.0, max_value=2.0, step=0.01
+        )
+
+
+def simulation() -> None:
+    """Choose the horizon and, folded away, the rest of a simulation."""
+    horizons = sorted({*_HORIZONS, state.current().horizon})
+    state.setting(
+        st.select_slider, "Horizon", "horizon", options=horizons, format_func="{:,}".format
+    )
+    with st.expander("Policies and repetitions"):
+        meanings = "\n\n".join(f"**{name}**, {meaning}" for name, meaning in POLICIES.items())
+        state.setting(st.multiselect, "Policies", "policies", options=list(POLICIES), help=meanings)
+        state.setting(
+            st.number_input, "Repetitions", "repetitions", min_value=1, max_value=10**6, step=10
+        )
+        seed()
+        if state.current().noise == "gaussian":
+            state.setting(
+                st.slider,
+                "Correlation of the noise",
+                "correlation",
+                min_value=0.0,
+                max_value=1.0,
+                step=0.05,
+            )
+
+
+def seed() -> None:
+    """Choose the seed."""
+    state.setting(st.number_input, "Seed", "seed", min_value=0, max_value=2**31)
+
+
+def sharing() -> None:
+    """Put the scenario into the address, and offer to save or open it."""
+
+    def open_file() -> None:
+        if file := st.session_state["scenario-file"]:
+            try:
+                state.load(storage.from_file(file.getvalue()))
+            except InputError as error:
+                state.complain(f"This file cannot be opened: {error}.")
+
+    scenario = state.current()
+    remark = publish()
+    with st.expander("Share, save or open"):
+        show.say(remark or "The address of this page is a link to all its settings.", "aside")
+        show.download(
+            "Save the scenario",
+            partial(storage.to_file, scenario),
+            "scenario.json",
+            "application/json",
+            quiet=False,
+        )
+        st.file_uploader("Open a scenario", ["json"], key="scenario-file", on_change=open_file)
+
+
+def publish() -> str:
+    """Put the scenario into the address. Return what the link leaves out, if anything."""
+    link, remark = storage.to_link(state.current())
+    if link != st.query_params.to_dict():
+        st.query_params.from_dict(link)
+    return remark
+
+
+def rho_star(name: str, value: float, largest: float) -> None:
+    """Choose the winner's radius, if there is a choice."""
+    if 0 < largest < float("inf"):
+        decimals = max(2, 2 - math.floor(math.log10(largest)))
+        state.control(
+            st.slider,
+            "Winner's radius ρ⋆",
+            name,
+            value,
+            lambda chosen: state.update(**{name: chosen}),
+            min_value=0.0,
+            max_value=largest,
+            step=largest / 100,
+            format=f"%.{decimals}f",
+        )

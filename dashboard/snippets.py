@@ -1,0 +1,153 @@
+"""The Python, and the command line, that reproduce a page. Users' text goes in through `repr`."""
+
+import shlex
+from pprint import pformat
+
+import numpy as np
+
+from radius import paper
+from radius.display import Columns
+
+from .scenario import Scenario
+
+_IMPORTS = "import radius as rd\nfrom radius import figures\n"
+_MOST_INLINE = 300
+_CLASSES = {"linear": "Linear", "chebyshev": "Chebyshev", "ideal-point": "IdealPoint", "lp": "Lp"}
+
+
+def options_table(scenario: Scenario) -> Columns:
+    """Return the table that the snippets call options.csv."""
+    heading = "option" if "option" not in scenario.objectives else "option name"
+    return {
+        heading: scenario.options,
+        **dict(zip(scenario.objectives, np.transpose(scenario.means), strict=True)),
+    }
+
+
+def instance(scenario: Scenario) -> str:
+    """Return the lines that define `problem` and `noise`."""
+    if len(scenario.means) * len(scenario.objectives) > _MOST_INLINE:
+        means = 'import pandas as pd\n\nmeans = pd.read_csv("options.csv", index_col=0)'
+        names = ""
+    else:
+        means = (
+            "\nmeans = "
+            f"{pformat([list(row) for row in scenario.means], width=80, compact=True, indent=1)}"
+        )
+        names = (
+            f",\n    options={list(scenario.options)!r},\n    "
+            f"objectives={list(scenario.objectives)!r}"
+        )
+    gaussian = scenario.sigma, scenario.correlation, len(scenario.objectives)
+    noise = {
+        "gaussian": f"rd.Gaussian.correlated{gaussian!r}",
+        "bernoulli": "rd.Bernoulli()",
+        "estimated": f"rd.Gaussian({scenario.covariances!r})",
+    }[scenario.noise]
+    return (
+        f"{_IMPORTS}{means}\nproblem = rd.Problem(\n    means,\n    "
+        f"{_preference(scenario)}{names},\n)\nnoise = {noise}\n"
+    )
+
+
+def _preference(scenario: Scenario) -> str:
+    floor = "" if scenario.floor is None else f", floor={scenario.floor!r}"
+    if scenario.family == "epsilon-constraint":
+        return f"rd.EpsilonConstraint({scenario.target}, {scenario.thresholds!r}{floor})"
+    exponent = f", p={scenario.p!r}" * (scenario.family == "lp")
+    weighted = f"rd.{_CLASSES[scenario.family]}({list(scenario.weights)!r}{exponent})"
+    return (
+        f"rd.Constrained({weighted}, {scenario.thresholds!r}{floor})"
+        if scenario.thresholds
+        else weighted
+    )
+
+
+def explore(scenario: Scenario, rho_star: float | None) -> str:
+    """Return the Explore page."""
+    picture = "balls" if len(scenario.objectives) == 2 else "bands"
+    size = f"{scenario.horizon}, {scenario.repetitions}, seed={scenario.seed}"
+    return f"""{instance(scenario)}
+radii = rd.preference_radii(problem, rho_star={rho_star!r})
+runs = [rd.simulate(problem, noise, policy, {size})
+        for policy in {list(scenario.policies or ["mvn-ts"])!r}]
+bounds = rd.regret_bounds(problem, noise, runs[0].episodes, rho_star={rho_star!r})
+print(radii, *runs, sep="\\n\\n")
+figures.save([figures.{picture}.chart(radii), figures.regret.chart(runs, bounds)], "explore.pdf")
+"""
+
+
+def calculator(scenario: Scenario, gaps: list[float], rho_star: float | None) -> str:
+    """Return the calculator's page."""
+    settings = (
+        f"{scenario.bound_horizon!r},\n    rho_star={rho_star!r}, r_share={scenario.r_share!r}, "
+        f"constant={scenario.constant!r}"
+    )
+    start = (
+        f"{_IMPORTS}\nbounds = rd.bounds_from_gaps({gaps!r}, {scenario.typed_objectives}, "
+        f"{scenario.typed_sigma!r}, "
+        if scenario.typed
+        else f"{instance(scenario)}\nbounds = rd.regret_bounds(problem, noise, "
+    )
+    return f"""{start}{settings})
+print(bounds, rd.worked_out(bounds, {scenario.which!r}), sep="\\n\\n")
+figures.save(figures.swept.chart(rd.sweep(bounds, "sigma")), "bounds.pdf")
+"""
+
+
+def expert(scenario: Scenario) -> str:
+    """Return the rounds that were played."""
+    ending = "print(rd.agreeing_weights(problem, shown, picks))\n" * bool(scenario.picks)
+    return f"""import numpy as np
+{instance(scenario)}
+sampler = rd.Sampler(problem.options, problem.objectives, seed={scenario.seed})
+world = np.random.default_rng([{scenario.seed}, 1])
+picks, shown = {list(scenario.picks)!r}, []
+for pick in picks:
+    shown.append(sampler.propose().samples)
+    sampler.observe(pick, rd.draw_outcome(problem, noise, pick, world))
+{ending}"""
+
+
+def own_data(scenario: Scenario) -> str:
+    """Return the call of `decide`."""
+    arguments = "".join(
+        f"    {key}={value!r},\n" for key, value in scenario.request.arguments().items()
+    )
+    return (
+        "import radius as rd\n\ndecision = rd.decide(\n    "
+        f"{scenario.example or 'your-table.csv'!r},\n{arguments})\nprint(decision)\n"
+    )
+
+
+def simulate_command(scenario: Scenario) -> str:
+    """Return the command that runs the scenario's simulation, given options.csv."""
+    names, weights = scenario.objectives, scenario.weights
+    unedited = scenario.means == paper.MEANS and names == ("x1", "x2")
+    words = [
+        "radius",
+        "simulate",
+        *(
+            ["paper"]
+            if unedited
+            else ["options.csv", "--name", next(iter(options_table(scenario)))]
+        ),
+    ]
+    if scenario.floor is not None or not 0 <= np.min(scenario.means) <= np.max(scenario.means) <= 1:
+        words += [word for name in names for word in (f"--max={name}", f"--range={name}=0:1")]
+    if scenario.family == "epsilon-constraint":
+        weights = tuple(float(at == scenario.target) for at in range(len(names)))
+    else:
+        words += [
+            "--preference",
+            scenario.family,
+            *["--p", f"{scenario.p:g}"] * (scenario.family == "lp"),
+        ]
+    words += ["--weights", ",".join(f"{weight:.12g}" for weight in weights)]
+    words += [f"--require={names[at]} >= {limit!r}" for at, limit in scenario.thresholds.items()]
+    if scenario.noise == "gaussian":
+        words += ["--sigma", repr(scenario.sigma), "--correlation", repr(scenario.correlation)]
+    words += ["--noise", "bernoulli"] * (scenario.noise == "bernoulli")
+    words += [word for policy in scenario.policies for word in ("--policy", policy)]
+    size = {"horizon": scenario.horizon, "repetitions": scenario.repetitions, "seed": scenario.seed}
+    return shlex.join(words + [f"--{flag}={value}" for flag, value in size.items()])

@@ -1,0 +1,102 @@
+"""One visitor's scenario, and widgets that show it and write to it.
+
+The scenario is the only truth. Widgets are set from it on every run, so settings survive a page
+switch, and a link or a file needs only to replace it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from radius import InputError
+
+from .presets import PRESETS
+from .scenario import Scenario
+from .storage import from_link
+
+
+@dataclass
+class Opening:
+    """What `radius dashboard SOURCE` asked for, which every visitor starts from."""
+
+    scenario: Scenario = PRESETS["paper"].scenario
+    table: bytes | None = None
+
+
+OPENING = Opening()
+
+
+def start() -> None:
+    """Give a new visitor the scenario of their link, or else the opening one."""
+    if "scenario" in st.session_state:
+        return
+    st.session_state.scenario, st.session_state.table = OPENING.scenario, OPENING.table
+    link = st.query_params.to_dict()
+    if "partial" in link:
+        if OPENING.table:  # a reload: the options that the link lacks are the opening ones
+            return
+        complain("This link was made without its options, which were private or too many.")
+    if "v" in link or link.keys() & vars(OPENING.scenario).keys():
+        try:
+            load(from_link(link))
+        except InputError as error:
+            complain(f"This link cannot be opened: {error}. The page starts afresh.")
+
+
+def current() -> Scenario:
+    """Return this visitor's scenario."""
+    return st.session_state.scenario
+
+
+def load(scenario: Scenario) -> None:
+    """Replace this visitor's scenario."""
+    st.session_state.scenario = scenario
+
+
+def update(**changes: Any) -> None:
+    """Change some fields of this visitor's scenario."""
+    load(current().changed(**changes))
+
+
+def update_request(**changes: Any) -> None:
+    """Change some settings of the own-data page."""
+    update(request=replace(current().request, **changes))
+
+
+def complain(message: str) -> None:
+    """Keep an error from a callback, to be shown once at the top of the page."""
+    st.session_state.complaint = message
+
+
+def control(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: Any,
+    write: Callable[[Any], None],
+    /,
+    **options: Any,
+) -> None:
+    """Show a widget with this value, and call `write` when the visitor changes it."""
+    st.session_state[key] = value
+    widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
+
+
+def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+    """Show a widget for one field of the scenario."""
+    value = getattr(current(), name)
+    control(
+        widget, label, name, thawed(value), lambda new: update(**{name: frozen(new)}), **options
+    )
+
+
+def frozen(value: Any) -> Any:
+    """Scenarios hold tuples where widgets give lists."""
+    return tuple(value) if isinstance(value, list) else value
+
+
+def thawed(value: Any) -> Any:
+    """The reverse of `frozen`."""
+    return list(value) if isinstance(value, tuple) else value

@@ -1,0 +1,137 @@
+"""Scenarios as links and as files, in format version 1.
+
+A file is JSON with `version` and every field. A link has `v`, `preset`, and as JSON each field that
+differs from that preset; `partial` marks one that leaves the options out. A later version must read
+both, so fields are added, never redefined.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+import msgspec
+
+from radius import InputError
+
+from .presets import PRESETS
+from .scenario import Scenario
+
+VERSION = 1
+LONGEST_LINK = 7_500  # many servers refuse a longer address
+LARGEST_FILE = 20 * 2**20
+
+_FROM_THE_OPTIONS = {
+    "options",
+    "objectives",
+    "means",
+    "weights",
+    "private",
+    "target",
+    "thresholds",
+    "floor",
+    "rho_star",
+    "noise",
+    "covariances",
+    "pair",
+    "picks",
+    "finished",
+}
+
+
+def to_link(scenario: Scenario) -> tuple[dict[str, str], str]:
+    """Return a link's parameters, and a sentence on what they leave out, if anything."""
+    base = vars(PRESETS[scenario.preset].scenario)
+    changed = {key: value for key, value in vars(scenario).items() if value != base[key]}
+    omitted, remark = set(), ""
+    if scenario.example is None:
+        omitted |= {"example", "request"}
+    if scenario.private:
+        omitted |= _FROM_THE_OPTIONS
+    if omitted:
+        remark = "The link leaves out your data and its settings."
+    link = _parameters(scenario, changed, omitted)
+    if len(urlencode(link)) > LONGEST_LINK:
+        link = _parameters(scenario, changed, omitted | _FROM_THE_OPTIONS)
+        remark = (
+            "These options are too many for a link, which leaves them out. Save them as a file."
+        )
+    return link, remark
+
+
+def _parameters(
+    scenario: Scenario, changed: Mapping[str, Any], omitted: set[str]
+) -> dict[str, str]:
+    fields = {
+        key: msgspec.json.encode(value).decode()
+        for key, value in changed.items()
+        if key not in omitted
+    }
+    partial = {"partial": "1"} if "means" in omitted else {}
+    return {"v": str(VERSION), "preset": scenario.preset, **partial, **fields}
+
+
+def from_link(parameters: Mapping[str, str]) -> Scenario:
+    """Read a link. Parameters that are no field, as mail programs add, are ignored."""
+    _check_version(parameters.get("v", VERSION))
+    fields = {"preset": parameters.get("preset", "paper")}
+    for key in parameters.keys() & Scenario.__dataclass_fields__.keys() - {"preset"}:
+        try:
+            fields[key] = msgspec.json.decode(parameters[key])
+        except (ValueError, RecursionError):
+            raise InputError(f"the value of {key} is not valid JSON") from None
+    return _checked(fields)
+
+
+def to_file(scenario: Scenario) -> bytes:
+    """Return a scenario as JSON. It holds the options, but not an uploaded table of runs."""
+    return msgspec.json.encode({"version": VERSION, **vars(scenario)})
+
+
+def from_file(content: bytes) -> Scenario:
+    """Read a scenario file."""
+    try:
+        fields = json.loads(content) if len(content) <= LARGEST_FILE else None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or "version" not in fields:
+        raise InputError(f"this is not a scenario file, or it is over {LARGEST_FILE >> 20} MB")
+    _check_version(fields.pop("version"))
+    return _checked(fields)
+
+
+def _check_version(version: object) -> None:
+    if str(version) != str(VERSION):
+        raise InputError(
+            f"its format is version {str(version)[:20]}, and this release reads version {VERSION}"
+        )
+
+
+def _checked(fields: dict[str, Any]) -> Scenario:
+    preset = str(fields.get("preset"))
+    if preset not in PRESETS:
+        raise InputError(f"there is no preset {preset[:40]!r}")
+    try:
+        whole = msgspec.to_builtins(PRESETS[preset].scenario, str_keys=True) | fields
+        scenario = msgspec.convert(whole, Scenario, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
+    objectives = len(scenario.objectives)
+    places = [scenario.target, *scenario.thresholds, *(scenario.pair or ())]
+    if {len(scenario.weights), *map(len, scenario.means)} != {objectives} or max(
+        places
+    ) >= objectives:
+        raise InputError(
+            f"its means, weights and thresholds do not fit its {objectives} objectives"
+        )
+    if len(scenario.means) != len(scenario.options) or max(scenario.picks, default=0) >= len(
+        scenario.means
+    ):
+        raise InputError(f"its means and picks do not fit its {len(scenario.options)} options")
+    if len(set(scenario.objectives)) < objectives or (
+        scenario.pair and len(set(scenario.pair)) < 2
+    ):
+        raise InputError("an objective occurs twice")
+    if scenario.noise == "estimated" and not scenario.covariances:
+        raise InputError("its noise is estimated, but it holds no covariances")
+    return scenario

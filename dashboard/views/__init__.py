@@ -1,0 +1,1 @@
+"""The pages, and the larger parts of them."""

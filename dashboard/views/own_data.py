@@ -1,0 +1,165 @@
+"""Your data: from a table of measurements to a choice, its tolerances, a verdict and a report."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import streamlit as st
+
+import radius as rd
+from radius.export import csv_file
+from radius.figures.choices import decision_charts
+from radius.report import FIGURE_OF, html_report
+from radius.tables import Table
+from radius.tables.sources import sheet_names
+
+from .. import show, sidebar, snippets, state
+from ..presets import PRESETS
+from ..scenario import Request
+from . import request_form
+
+_OPTIONS_SHOWN = 200
+
+_Result = TypeVar("_Result")
+
+
+def page() -> None:
+    """Draw the page."""
+    with st.sidebar:
+        st.file_uploader(
+            "Your table", ["csv", "tsv", "txt", "xlsx"], key="upload", on_change=_take_upload
+        )
+        if state.current().example is None:
+            st.button("Back to the example", on_click=_forget_upload, type="tertiary")
+        form, sharing = st.container(), st.container()
+    with sharing:
+        sidebar.sharing()
+    scenario = state.current()
+    source = scenario.example or st.session_state.table
+    if source is None:
+        raise rd.InputError(
+            "this scenario's settings are for a table that it does not hold: upload that table"
+        )
+    if scenario.example:
+        show.say(
+            f"This is the built-in example “{scenario.example}”. Upload a CSV, TSV or xlsx file "
+            "to use your own.",
+            "aside",
+        )
+    with form:
+        table = _read(source, scenario.request)
+        request_form.form(table)
+    request = state.current().request
+    if not (request.maximize or request.minimize or scenario.example or request.weights):
+        show.say("Say which columns count, and which way, at the left.", "headline")
+        first = np.arange(min(len(table.lines), 10))
+        show.table(
+            {
+                name: column.texts(first)
+                for name, column in zip(table.names[:50], table.columns, strict=False)
+            },
+            "preview",
+        )
+        return
+    decision = _private(
+        ("decision", request), source, lambda: rd.decide(table, **request.arguments())
+    )
+    _answer(decision)
+    show.python(snippets.own_data(state.current()))
+
+
+def _take_upload() -> None:
+    if file := st.session_state.upload:
+        # Settings that wait for their table, from a scenario file, are kept.
+        waiting = state.current().example is None and st.session_state.table is None
+        st.session_state.table = file.getvalue()
+        state.update(example=None, request=state.current().request if waiting else Request())
+
+
+def _forget_upload() -> None:
+    usual = PRESETS["paper"].scenario
+    st.session_state.table = None
+    state.update(example=usual.example, request=usual.request)
+
+
+def _private(
+    key: tuple[object, ...], source: str | bytes, compute: Callable[[], _Result]
+) -> _Result:
+    """Remember the last result of each kind, for this visitor alone."""
+    slot, whole_key = f"last-{key[0]}", (key, source)
+    if slot not in st.session_state or st.session_state[slot][0] != whole_key:
+        st.session_state[slot] = whole_key, compute()
+    return st.session_state[slot][1]
+
+
+def _read(source: str | bytes, request: Request) -> Table:
+    def read(sheet: str | None) -> Table:
+        return _private(
+            ("table", sheet, request.decimal),
+            source,
+            lambda: rd.read_table(source, sheet=sheet, decimal=request.decimal),
+        )
+
+    def sheets() -> list[str]:
+        return sheet_names(source) if isinstance(source, bytes) else []
+
+    if len(names := _private(("sheets",), source, sheets)) > 1:
+        state.control(
+            st.selectbox,
+            "Sheet",
+            "sheet",
+            request.sheet if request.sheet in names else None,
+            lambda sheet: state.update(request=Request(sheet=sheet)),
+            options=names,
+            index=None,
+            placeholder="The one with a table",
+        )
+    return read(request.sheet)
+
+
+def _answer(decision: rd.Decision) -> None:
+    def explore() -> None:
+        try:
+            state.load(state.current().with_decision(decision))
+            st.session_state["go-explore"] = True
+        except rd.InputError as error:
+            state.complain(str(error).capitalize())
+
+    sections, charts = decision.sections(_OPTIONS_SHOWN), decision_charts(decision)
+    for part in sections:
+        name = part.title.split()[0].lower()
+        if part.title == "Choice":
+            show.say(part.lines[0], "headline")
+            part = part._replace(
+                lines=[
+                    *part.lines[1:],
+                    *(decision.verdict.summary()[:1] if decision.verdict else []),
+                ]
+            )
+            with st.container(horizontal=True):
+                show.download(
+                    "Report",
+                    partial(html_report, decision),
+                    "report.html",
+                    "text/html",
+                    quiet=False,
+                )
+                show.download(
+                    "All options as CSV",
+                    lambda: csv_file(decision.columns()),
+                    "decision.csv",
+                    "text/csv",
+                    quiet=False,
+                )
+                st.button("Explore these options", on_click=explore)
+        elif part.title != "Caution":
+            st.subheader(part.title, anchor=False)
+        if chart := charts.get(FIGURE_OF.get(part.title, "")):
+            words, picture = st.columns(2, gap="medium")
+            with picture:
+                show.figure(chart, f"{name}-figure", height=480 if chart.square else 340)
+            with words:
+                show.say(part.lines)
+            part = part._replace(lines=[])
+        show.section(part, name)

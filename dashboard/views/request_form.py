@@ -1,0 +1,255 @@
+"""The own-data page's controls, which offer the table's columns and write to the request."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from radius import InputError
+from radius.decision.request import parse_range
+from radius.figures.chart import short
+from radius.preferences import FAMILIES
+from radius.tables import Table
+from radius.tables.notation import NUMERIC
+
+from .. import show, state
+
+_MOST_VALUES = 1_000
+
+
+def form(table: Table) -> None:
+    """Show the controls."""
+    numeric = [
+        name
+        for name, column in zip(table.names, table.columns, strict=True)
+        if column.kind in NUMERIC
+    ]
+    _several("More is better", "maximize", numeric, partial(_set_direction, "maximize"))
+    _several("Less is better", "minimize", numeric, partial(_set_direction, "minimize"))
+    _several("Names of the options", "name", table.names, placeholder="The first column of text")
+    request = state.current().request
+    scored = [*request.maximize, *request.minimize] or list(request.weights)
+    state.control(
+        st.checkbox, "Rows with one name are repeated runs", "request-runs", request.runs, _set_runs
+    )
+    with st.expander("Weights and thresholds"):
+        _preference(scored)
+    with st.expander("Errors and confidence"):
+        _errors(table, numeric, scored)
+    with st.expander("Ranges of the scale"):
+        for name in scored:
+            ends = request.ranges.get(name)
+            text = f"{ends[0]!r}:{ends[1]!r}" if ends else ""
+            state.control(
+                st.text_input,
+                _label(name),
+                f"range-{name}",
+                text,
+                partial(_set_range, name),
+                placeholder="LO:HI, or from the data",
+            )
+    with st.expander("Rows and numbers"):
+        _filter(table)
+        _one("Decimal mark", "decimal", [".", ","], placeholder="As the file shows")
+
+
+def _preference(scored: list[str]) -> None:
+    request = state.current().request
+
+    def weigh(name: str, weight: float) -> None:
+        state.update_request(
+            weights=(state.current().request.weights or dict.fromkeys(scored, 0.5)) | {name: weight}
+        )
+
+    state.control(
+        st.selectbox,
+        "Preference",
+        "request-preference",
+        request.preference,
+        lambda family: state.update_request(preference=family, p=2.0 if family == "lp" else None),
+        options=list(FAMILIES),
+    )
+    if request.preference == "lp":
+        _field(st.number_input, "Exponent p", "p", min_value=1.0, max_value=1e6, step=0.5)
+    for name in scored:
+        weight = request.weights.get(name, 0.0 if request.weights else 0.5)
+        state.control(
+            st.slider,
+            f"Weight of {_label(name)}",
+            f"request-weight-{name}",
+            weight,
+            partial(weigh, name),
+            min_value=0.0,
+            max_value=1.0,
+            step=0.01,
+        )
+    state.control(
+        st.text_area,
+        "Thresholds, one to a line",
+        "request-require",
+        "\n".join(request.require),
+        lambda text: state.update_request(require=tuple(filter(str.strip, text.splitlines()))),
+        placeholder="latency <= 120",
+    )
+
+
+def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
+    request = state.current().request
+    if request.runs:
+        _one("Runs are paired by", "pair", table.names, placeholder="Nothing")
+    else:
+        state.control(
+            st.selectbox,
+            "Number of runs behind each row",
+            "request-count",
+            request.count,
+            lambda count: state.update_request(count=count, sd=request.sd if count else {}),
+            options=_offered(numeric, [request.count]),
+            index=None,
+            placeholder="Not given",
+        )
+        for name in scored if request.count else []:
+            state.control(
+                st.selectbox,
+                f"Standard deviation of {_label(name)}",
+                f"sd-{name}",
+                request.sd.get(name),
+                partial(_set_entry, "sd", name),
+                options=_offered(numeric, [request.sd.get(name)]),
+                index=None,
+            )
+    _several("Exact columns", "exact", numeric, placeholder="None")
+    _field(
+        st.number_input,
+        "Confidence",
+        "confidence",
+        min_value=0.5,
+        max_value=0.9999,
+        step=0.01,
+        format="%g",
+    )
+    _field(
+        st.number_input,
+        "Indifference, in score",
+        "indifference",
+        min_value=0.0,
+        max_value=1.0,
+        step=0.01,
+        format="%g",
+    )
+    _field(st.checkbox, "I ask again after every few runs", "sequential")
+
+
+def _filter(table: Table) -> None:
+    where = state.current().request.where
+
+    def values(name: str) -> list[str]:
+        return table.columns[table.find(name)].labels().names[:_MOST_VALUES]
+
+    def choose(names: list[str]) -> None:
+        state.update_request(
+            where={name: where.get(name) or tuple(values(name)[:1]) for name in names}
+        )
+
+    unique = [name for name in table.names if table.names.count(name) == 1]
+    state.control(
+        st.multiselect,
+        "Keep only rows by",
+        "request-where",
+        list(where),
+        choose,
+        options=_offered(unique, list(where)),
+        placeholder="Keep all",
+    )
+    for name, kept in where.items():
+        state.control(
+            st.multiselect,
+            _label(name),
+            f"where-{name}",
+            list(kept),
+            partial(_set_entry, "where", name),
+            options=_offered(values(name), kept),
+        )
+
+
+def _set_direction(field: str, names: list[str]) -> None:
+    """A column has one direction, and takes its other settings with it when it stops counting."""
+    request = state.current().request
+    other = "minimize" if field == "maximize" else "maximize"
+    rest = tuple(name for name in getattr(request, other) if name not in names)
+    scored = [*names, *rest]
+    state.update_request(
+        **{field: tuple(names), other: rest},
+        weights={name: request.weights.get(name, 0.5) for name in scored if request.weights},
+        ranges={name: ends for name, ends in request.ranges.items() if name in scored},
+        sd={name: column for name, column in request.sd.items() if name in scored},
+        exact=tuple(name for name in request.exact if name in scored),
+    )
+
+
+def _set_runs(runs: bool) -> None:
+    state.update_request(runs=runs, pair=None, sd={}, count=None)
+
+
+def _set_range(name: str, text: str) -> None:
+    try:
+        _set_entry("ranges", name, parse_range(text) if text.strip() else None)
+    except InputError as error:
+        state.complain(str(error).capitalize() + ".")
+
+
+def _set_entry(field: str, name: str, value: object) -> None:
+    entries = getattr(state.current().request, field) | {name: state.frozen(value)}
+    state.update_request(**{field: {key: entry for key, entry in entries.items() if entry}})
+
+
+def _field(
+    widget: Callable[..., Any],
+    label: str,
+    field: str,
+    write: Callable[[Any], None] | None = None,
+    **options: Any,
+) -> None:
+    value = state.thawed(getattr(state.current().request, field))
+    write = write or (lambda new: state.update_request(**{field: state.frozen(new)}))
+    state.control(widget, label, f"request-{field}", value, write, **options)
+
+
+def _several(
+    label: str,
+    field: str,
+    names: Sequence[str],
+    write: Callable[[Any], None] | None = None,
+    placeholder: str = "Choose columns",
+) -> None:
+    chosen = getattr(state.current().request, field)
+    _field(
+        st.multiselect,
+        label,
+        field,
+        write,
+        options=_offered(names, chosen),
+        placeholder=placeholder,
+    )
+
+
+def _one(label: str, field: str, names: Sequence[str], placeholder: str) -> None:
+    chosen = [getattr(state.current().request, field)]
+    _field(
+        st.selectbox,
+        label,
+        field,
+        options=_offered(names, chosen),
+        index=None,
+        placeholder=placeholder,
+    )
+
+
+def _offered(names: Sequence[str], chosen: Sequence[str | None]) -> list[str]:
+    """What a link or a flag chose stays on offer, so that `decide` can say what is wrong."""
+    return list(dict.fromkeys([*names, *(name for name in chosen if name is not None)]))
+
+
+def _label(name: str) -> str:
+    return show.literal(short(name, 30))

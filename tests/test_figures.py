@@ -1,0 +1,108 @@
+import re
+from itertools import combinations
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+import shapely
+from matplotlib.figure import Figure
+
+import radius as rd
+from radius import figures
+from radius.export import write_whole
+from radius.figures.chart import Line, Region
+from radius.gallery import build_gallery
+from radius.gallery.entries import figure_2
+from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE, WEIGHTS
+
+NASTY = ["<b>x</b>", "$5 % $6", "_under", "![i](/x.png)"]
+
+
+@pytest.mark.parametrize(
+    "preference", [LINEAR, EPSILON_CONSTRAINT, rd.Chebyshev(WEIGHTS), rd.Lp(WEIGHTS, 3)]
+)
+def test_the_drawn_balls_touch_the_drawn_level(preference):
+    radii = rd.preference_radii(rd.paper.problem(preference))
+    above, rival, winner = (
+        m.shape for m in figures.balls.chart(radii).marks if isinstance(m, Region)
+    )
+    assert winner.area == pytest.approx(4 * radii.rho_star**2)
+    assert above.buffer(0.004).contains(winner)
+    assert not above.buffer(-0.004).intersects(rival)
+    assert max(shapely.distance(above.boundary, [winner, rival])) < 0.004
+
+
+def test_the_broken_axis_reads_true_in_both_parts():
+    run = rd.simulate(rd.paper.problem(), NOISE)
+    chart = figures.regret.chart(run, rd.regret_bounds(run.problem, NOISE, run.episodes))
+    ends = {m.role: m.xy[-1, 1] for m in chart.marks if isinstance(m, Line) and m.legend}
+    ticks = {text: at for at, text in chart.y.ticks}
+    assert ends["mvn-ts"] / ticks["200"] == pytest.approx(run.mean_regret / 200)
+    decades = np.interp(ends["theorem_1"], [ticks["10¹⁰"], ticks["10¹⁵"]], [10, 15])
+    assert decades == pytest.approx(np.log10(1.7722e14), abs=1e-4)
+
+
+def test_a_function_returns_plotly_or_draws_on_an_axis():
+    radii, ax = rd.preference_radii(rd.paper.problem()), Figure().add_subplot()
+    assert isinstance(figures.balls(radii), go.Figure)
+    assert figures.balls(radii, ax=ax) is ax
+    assert len(ax.texts) == 10
+
+
+@pytest.mark.parametrize("options", [10, 50, 1000])
+def test_labels_do_not_overlap(options):
+    means = np.random.default_rng(0).normal(0.5, 0.03, (options, 2))
+    problem = rd.Problem(means, options=[f"model {at}" for at in range(options)])
+    ax = figures.balls(rd.preference_radii(problem), ax=Figure().add_subplot())
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert len(boxes) >= 2
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_names_stay_text():
+    problem = rd.Problem(
+        np.eye(4)[:, :3] + 0.1 * np.arange(4)[:, None], options=NASTY, objectives=NASTY[:3]
+    )
+    radii = rd.preference_radii(problem)
+    charts = [figures.cubes.chart(radii), figures.weights.chart(rd.weight_map(problem))]
+    texts = list(ElementTree.fromstring(figures.image(charts, "svg")).itertext())
+    assert set(NASTY) <= set(texts)
+    assert texts.count("_under") == 3  # an option, an objective, and in the legend
+    for figure in (figures.bands(radii), figures.cubes_3d(radii)):
+        assert "&lt;b&gt;x" in str(figure.to_dict())
+        assert "<b>" not in str(figure.to_dict())
+
+
+@pytest.mark.parametrize("file_format", figures.FORMATS)
+def test_images_are_the_same_each_time(file_format):
+    assert figures.image(figure_2(), file_format) == figures.image(figure_2(), file_format)
+
+
+def test_the_gallery_in_the_repository_is_current(tmp_path):
+    index, kept = build_gallery(tmp_path), Path(__file__).parents[1] / "gallery"
+    assert index.read_bytes() == (kept / "README.md").read_bytes()
+    pictures = set(re.findall(r"\]\((.*\.png)\)", index.read_text(encoding="utf-8")))
+    assert (
+        pictures == {p.name for p in kept.glob("*.png")} == {p.name for p in tmp_path.glob("*.png")}
+    )
+
+
+def test_the_gallery_spares_a_readme_that_is_not_its_own(tmp_path):
+    (tmp_path / "README.md").write_text("# Mine")
+    with pytest.raises(rd.InputError, match="would be lost"):
+        build_gallery(tmp_path)
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def interrupted(path, content):
+        path.write_text("half")
+        raise KeyboardInterrupt
+
+    (tmp_path / "old").write_text("whole")
+    monkeypatch.setattr(Path, "write_bytes", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_whole(tmp_path / "old", b"new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]
