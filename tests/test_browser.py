@@ -1,4 +1,4 @@
-"""The dashboard in real Chromium. Every test also checks that no other host is asked for anything."""
+"""The dashboard in real Chromium. Every test also checks that it asks no other host."""
 
 import os
 import re
@@ -121,15 +121,15 @@ def test_two_table_edits_in_a_row(visit):
     page = visit("?preset=linear")
     grid = page.locator('[class*="st-key-editor"] canvas').first
     grid.scroll_into_view_if_needed()
-    for row, value, best in [(2, "0.95", "B"), (3, "2", "C")]:
+    for row, across, value, best in [(2, 0.55, "0.95", "B"), (3, 0.9, "1", "C")]:
         box = grid.bounding_box()
-        page.mouse.click(box["x"] + 0.55 * box["width"], box["y"] + 35 * (row + 0.5))
+        page.mouse.click(box["x"] + across * box["width"], box["y"] + 35 * (row + 0.5))
         page.keyboard.press("Enter")
         page.locator("#portal input").fill(value)
         page.keyboard.press("Enter")
         expect(headline(page)).to_contain_text(f"{best} is best")
         settle(page)
-    assert "means=[[0.7,0.7],[0.95,0.76],[2.0,0.22]]" in unquote(page.url)
+    assert "means=[[0.7,0.7],[0.95,0.76],[0.78,1.0]]" in unquote(page.url)
 
 
 def test_settings_survive_a_page_switch(visit):

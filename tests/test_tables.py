@@ -146,6 +146,8 @@ def test_a_row_that_cannot_be_used_is_named(row, cause, place):
         ("Total,2.53,1639.75", 1),
         ("Average,0.84,546.6\nMax,0.9,1234.5", 2),
         ("Yhteensä,2.53,1639.75", 1),
+        ("Subtotal A,2.53,1639.75\nX,0.5,7", 1),
+        ("Type,1,-1", 1),
         ("Mean,0.7,20", 0),
     ],
 )
@@ -165,6 +167,7 @@ def test_a_footer_is_no_option(footer, left_out):
         ("m;acc;cost\nA;0.5;1\nB;0,6;2\n", {}, "'acc' mixes decimal points and commas"),
         ("m;acc;cost\nA;1;1.200\nB;2;950\n", {}, "'1.200' in row 2 could have a decimal mark or"),
         ("m,acc,cost\nA,1,about 5\nB,2,7\n", {}, "'cost': 'about 5' in row 2 cannot be read"),
+        ("m,acc,cost\nA,1,５\nB,2,7\n", {}, "cannot be read as one number"),
         ("m,acc,cost\nA,1,5 ± 1\nB,2,7\n", {}, "cannot be read as one number"),
         ("m,acc,cost\nA,1,1,200\nB,2,950\n", {}, "row 2 has 4 cells, but the header has 3"),
         ('m,acc,cost,note\nA,1,1,"oops\nB,2,2,x\n', {}, "quote that is never closed"),

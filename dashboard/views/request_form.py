@@ -29,7 +29,7 @@ def form(table: Table) -> None:
     _several("Less is better", "minimize", numeric, partial(_set_direction, "minimize"))
     _several("Names of the options", "name", table.names, placeholder="The first column of text")
     request = state.current().request
-    scored = [*request.maximize, *request.minimize] or list(request.weights)
+    scored = list(dict.fromkeys([*request.maximize, *request.minimize] or request.weights))
     state.control(
         st.checkbox, "Rows with one name are repeated runs", "request-runs", request.runs, _set_runs
     )

@@ -1,26 +1,15 @@
 """The rows of a table that can be used, and an account of those that cannot."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from radius.checks import Array, Indices, InputError, Mask
 from radius.display import listing
+from radius.tables.footers import find_footers
 from radius.tables.table import Labels, Table, fold, suggestion, tidy_label
-
-_TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|totale|totaal|gesamt|summe)\W*")
-_SUMMARIES: dict[str, Callable[..., Any]] = {
-    "sum": np.sum,
-    **dict.fromkeys(["average", "avg", "mean", "mittelwert", "moyenne"], np.mean),
-    "median": np.median,
-    **dict.fromkeys(["min", "minimum"], np.min),
-    **dict.fromkeys(["max", "maximum"], np.max),
-    **dict.fromkeys(["sd", "std", "stdev", "std dev"], lambda v, axis: np.std(v, axis, ddof=1)),
-}
-_MOST_FOOTERS = 8
 
 
 class Excluded(NamedTuple):
@@ -69,9 +58,9 @@ def usable_rows(
 
     reasons = _missing(table, columns, places, values)
     kept = np.flatnonzero(complete)
-    last_names = [names[code] for code in codes[kept[-_MOST_FOOTERS:]].tolist()]
-    footers = kept[len(kept) - _count_footers(last_names, values[kept]) :]
-    reasons |= dict.fromkeys(footers.tolist(), "it sums up the rows above")
+    found, doubts = find_footers(Labels(codes[kept], names), values[kept])
+    footers = kept[found]
+    reasons |= dict.fromkeys(footers.tolist(), "it sums up or describes the other rows")
     complete[footers] = False
     excluded += [
         Excluded(int(table.lines[places[at]]), names[codes[at]], why) for at, why in reasons.items()
@@ -80,7 +69,7 @@ def usable_rows(
     if not complete.any():
         cause = f": in row {excluded[0].row}, {excluded[0].reason}" if excluded else ""
         raise InputError(f"no row of the table can be used{cause}")
-    units, notes = [numbers.unit for numbers in read], [n.note for n in read if n.note]
+    units, notes = [numbers.unit for numbers in read], [n.note for n in read if n.note] + doubts
     return Rows(
         places[complete], Labels(codes[complete], names), values[complete], units, excluded, notes
     )
@@ -142,26 +131,3 @@ def _missing(
             found = f"{text[:40]!r}" if text else "missing"
             causes.setdefault(at, []).append(f"{table.names[column]} is {found}")
     return {at: listing(found, most=3) for at, found in causes.items()}
-
-
-def _count_footers(names: list[str], values: Array) -> int:
-    """Count the last rows that sum up the rest. An option may be called Mean, so figures count."""
-    for count in range(min(len(names), len(values) - 2), 0, -1):
-        above, footers = values[:-count], zip(names[-count:], values[-count:], strict=True)
-        if all(_sums_up(fold(name.split(" / ")[0]), row, above) for name, row in footers):
-            return count
-    return 0
-
-
-def _sums_up(name: str, row: Array, above: Array) -> bool:
-    if _TOTAL.fullmatch(name):
-        return True
-    if summary := _SUMMARIES.get(name.rstrip(":.")):
-        # A footer is usually rounded.
-        return bool(
-            np.isclose(
-                row, summary(above, axis=0), rtol=0.005, atol=0.005 * np.ptp(above, axis=0)
-            ).all()
-        )
-    is_sum = np.allclose(row, above.sum(axis=0), rtol=1e-9, atol=0)
-    return bool(is_sum and len(row) > 1 and (np.count_nonzero(above, axis=0) > 2).all())

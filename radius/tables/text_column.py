@@ -67,7 +67,7 @@ class TextColumn(Column):
         # Most cells are plain numbers, which need none of the slower reading.
         if self._convention.mark_for("1.234") == ".":
             plain = _matches(cells, r"^-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?$")
-            if _matches(cells.filter(~plain), r"^[^0-9]*$").all() and plain.any():
+            if plain.any() and not _matches(cells.filter(~plain), r"\pN").any():
                 values[plain] = _floats(cells.filter(plain))
                 return Numbers(values)
         encoded = cells.dictionary_encode()

@@ -27,7 +27,7 @@ def served(*arguments):
             yield re.search(r"http://\S+", server.stdout.readline()).group()
         finally:
             server.send_signal(signal.SIGINT)
-            print(server.communicate(timeout=20)[0], end="")
+            print(server.communicate(timeout=20)[0], end="", file=sys.stderr)
 
 
 @contextmanager

@@ -1,0 +1,117 @@
+"""The speed targets, each beside its baseline where it has one."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import moocore
+import numpy as np
+from baseline_simulator import final_regret
+from timing import RADIUS, fastest, process, random_means, rounded
+
+import radius as rd
+from radius import paper
+
+WEIGHTS = np.array(paper.WEIGHTS)
+
+
+def own_function(x: np.ndarray) -> np.ndarray:
+    return np.minimum(x[..., 0], x[..., 1]) + np.tanh(x[..., 2:]).mean(axis=-1)
+
+
+def wavy(x: np.ndarray) -> np.ndarray:
+    return np.sin(4 * x).sum(axis=-1) - ((x - 0.5) ** 2).sum(axis=-1)
+
+
+def row(work: str, seconds: float, baseline: float = np.nan) -> dict[str, object]:
+    times = {"seconds": seconds, "baseline s": baseline, "baseline/ours": baseline / seconds}
+    return {"work": work, **{heading: rounded(value) for heading, value in times.items()}}
+
+
+def race(
+    work: str, problem: rd.Problem, f: Callable, noise: rd.Gaussian, repetitions: int, horizon: int
+) -> dict[str, object]:
+    size, tries = {"horizon": horizon, "repetitions": repetitions}, 1 if horizon > 1e5 else 3
+    ours = partial(rd.simulate, problem, noise, **size, progress=False)
+    plain = partial(final_regret, problem.means, f, noise.covariances(problem)[0], **size)
+    return row(
+        f"simulate {work}, {repetitions:,} × {horizon:,}",
+        fastest(ours, tries),
+        fastest(plain, tries),
+    )
+
+
+def simulator() -> Iterator[dict[str, object]]:
+    def linear(x: np.ndarray) -> np.ndarray:
+        return x @ WEIGHTS
+
+    def epsilon(x: np.ndarray) -> np.ndarray:
+        return np.where(x[..., 0] >= 0.5, x[..., 1], 0)
+
+    constrained = paper.problem(paper.EPSILON_CONSTRAINT)
+    for size in [(100, 10_000), (1_000, 10_000), (10, 1_000_000)]:
+        yield race("paper", paper.problem(), linear, paper.NOISE, *size)
+        yield race("paper ε", constrained, epsilon, paper.NOISE, *size)
+    means, noise = random_means(200, 5), rd.Gaussian(sigma=0.1)
+    yield race(
+        "200 × 5 linear", rd.Problem(means), lambda x: x @ np.full(5, 0.2), noise, 100, 2_000
+    )
+    yield race(
+        "200 × 5 own f", rd.Problem(means, rd.Custom(own_function)), own_function, noise, 100, 2_000
+    )
+
+    def figure_6() -> None:
+        for problem in (paper.problem(), constrained):
+            for noise in (paper.NOISE, rd.Bernoulli()):
+                for policy in ("mvn-ts", "scalar-ts"):
+                    rd.simulate(problem, noise, policy)
+
+    yield row("all of Figure 6", fastest(figure_6))
+
+
+def radii_and_bounds() -> Iterator[dict[str, object]]:
+    def radii(means: np.ndarray, preference: rd.Preference) -> float:
+        return fastest(lambda: rd.preference_radii(rd.Problem(means, preference)))
+
+    million, weights = random_means(1_000_000, 5), np.arange(1, 6)
+    for preference in (
+        rd.Linear(weights),
+        rd.Chebyshev(weights),
+        rd.IdealPoint(weights),
+        rd.EpsilonConstraint(0, {1: 0.5, 2: 0.3}),
+    ):
+        yield row(f"closed form 1,000,000 × 5, {preference.family}", radii(million, preference))
+    yield row(
+        "bisection 10,000 × 5, monotone", radii(million[:10_000], rd.Custom(own_function, True))
+    )
+    yield row("bisection 100 × 4, not monotone", radii(random_means(100, 4), rd.Custom(wavy)))
+    points = random_means(1_000_000, 3)
+    direct = partial(moocore.is_nondominated, points, maximise=True, keep_weakly=True)
+    yield row(
+        "front 1,000,000 × 3, against moocore",
+        fastest(partial(rd.pareto_mask, points), 7),
+        fastest(direct, 7),
+    )
+    for preference in (paper.LINEAR, paper.EPSILON_CONSTRAINT):
+        for noise in (paper.NOISE, rd.Bernoulli()):
+            bounds = partial(
+                rd.regret_bounds, paper.problem(preference), noise, np.geomspace(1, 1e4, 200)
+            )
+            work = f"bound curves, {preference.family}, {type(noise).__name__}"
+            yield row(work, fastest(lambda bounds=bounds: bounds().all()))
+
+
+def commands() -> Iterator[dict[str, object]]:
+    def seconds(*command: str) -> float:
+        return min(process(*command)[0] for _ in range(7))
+
+    numpy = seconds(sys.executable, "-c", "import numpy")
+    yield row("radius --help, against import numpy", seconds(RADIUS, "--help"), numpy)
+    yield row("radius analyze paper, likewise", seconds(RADIUS, "analyze", "paper"), numpy)
+    with tempfile.TemporaryDirectory() as folder:
+        yield row("radius gallery", process(RADIUS, "gallery", folder)[0])
+
+
+def measure() -> list[dict[str, object]]:
+    return [*simulator(), *radii_and_bounds(), *commands()]
