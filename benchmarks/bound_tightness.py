@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
-from random_instances import FAMILIES, Trial, random_trial
 
 import radius as rd
 from radius.display import text_table
+from random_instances import FAMILIES, Trial, random_trial
 
 
 class Outcome(NamedTuple):

@@ -1,4 +1,4 @@
-"""The dashboard in Chromium: from the command to the first picture, and from a change to its redraw.
+"""The dashboard in Chromium: from the command to a picture, and from a change to its redraw.
 
 Each figure is a median, and includes the browser's work on the same machine.
 """
@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from browser import chromium, served, settle
 from playwright.sync_api import Browser, Page
+
+from browser import chromium, served, settle
 from timing import options_table, rounded, runs_table
 
 # Resolves with the milliseconds from the pointer's release to a change in each element's text.

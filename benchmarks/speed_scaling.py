@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from speed_targets import own_function, wavy
-from timing import RADIUS, fastest, options_table, process, random_means, rounded, runs_table
 
 import radius as rd
 from radius import paper
+from speed_targets import own_function, wavy
+from timing import RADIUS, fastest, options_table, process, random_means, rounded, runs_table
 
 COLUMNS = {"maximize": ["a", "b"], "minimize": "c"}
 FLAGS = "--max a --max b --min c"
@@ -74,6 +74,7 @@ LIBRARY = {
 COMMANDS = {
     "analyze: options": (OPTIONS, options_table, f"analyze FILE {FLAGS}"),
     "analyze --json: options": (OPTIONS, options_table, f"analyze FILE {FLAGS} --json"),
+    "analyze --csv: options": (OPTIONS, options_table, f"analyze FILE {FLAGS} --csv FILE.csv"),
     "analyze --report: options": (
         OPTIONS,
         options_table,

@@ -7,11 +7,11 @@ from functools import partial
 
 import moocore
 import numpy as np
-from baseline_simulator import final_regret
-from timing import RADIUS, fastest, process, random_means, rounded
 
 import radius as rd
+from baseline_simulator import final_regret
 from radius import paper
+from timing import RADIUS, fastest, process, random_means, rounded
 
 WEIGHTS = np.array(paper.WEIGHTS)
 

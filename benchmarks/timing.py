@@ -16,7 +16,8 @@ import resource, subprocess, sys, time
 start = time.perf_counter()
 out = subprocess.run(sys.argv[1:], check=True, stdout=subprocess.PIPE).stdout
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(time.perf_counter() - start, peak >> (20 if sys.platform == "darwin" else 10), out[-40:].hex())
+megabytes = peak >> (20 if sys.platform == "darwin" else 10)
+print(time.perf_counter() - start, megabytes, out[-40:].hex())
 """
 
 
@@ -31,7 +32,7 @@ def fastest(work: Callable[[], object], tries: int = 3) -> float:
 
 
 def process(*command: object) -> tuple[float, int, str]:
-    """Run a command. Return its seconds, the peak MB of its largest process, and its last output."""
+    """Run a command. Return its seconds, its largest process's peak MB, and its last output."""
     words = [sys.executable, "-c", _MEASURER, *map(str, command)]
     report = subprocess.run(words, check=True, capture_output=True, text=True).stdout
     seconds, megabytes, *ending = report.split()

@@ -52,6 +52,10 @@ def serve(source: Any, request: dict[str, Any], *, host: str, port: int | None) 
     """Serve until Ctrl-C, starting from this table with these arguments of `decide`."""
     if source != "paper" or request:
         _open_with(source, request)
+    _start(host, port)
+
+
+def _start(host: str, port: int | None) -> None:
     port = _free_port(host, port)
     settings = _SETTINGS | {"server.address": host, "server.port": port}
     if _is_loopback(host):  # so that a web page cannot reach it by pointing its own name here

@@ -30,7 +30,7 @@ def as_floats(values: object, what: str) -> Array:
         array = np.array(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{what} must be real numbers in rows of equal length: {error}") from None
-    if np.ma.is_masked(values):
+    if hasattr(values, "recordmask") and np.ma.is_masked(values):  # spares loading numpy.ma
         raise InputError(f"{what} must not have masked entries")
     array.flags.writeable = False
     return array

@@ -5,9 +5,11 @@ import io
 import math
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import orjson
 
 from radius.checks import InputError
@@ -40,9 +42,18 @@ def csv_text(columns: Columns) -> str:
             return "'" + value if _FORMULA.match(value) else value
         return "" if isinstance(value, float) and math.isnan(value) else value
 
+    def written(cells: Any) -> Any:
+        plain = (
+            isinstance(cells, np.ndarray)
+            and cells.dtype.kind in "fib"
+            and not np.isnan(cells).any()
+        )
+        return cells.tolist() if plain else map(inert, cells)
+
     text = io.StringIO()
-    rows = [columns.keys(), *zip(*columns.values(), strict=True)]
-    csv.writer(text).writerows(map(inert, row) for row in rows)
+    writer = csv.writer(text)
+    writer.writerow(map(inert, columns))
+    writer.writerows(zip(*map(written, columns.values()), strict=True))
     return text.getvalue()
 
 
@@ -86,11 +97,16 @@ def latex_table(columns: Columns) -> str:
 def json_text(document: Mapping[str, object]) -> str:
     """Return strict JSON, in which infinity and NaN are null.
 
-    >>> import numpy as np
     >>> json_text({"radius": np.array([0.5, np.inf])})
     '{"radius":[0.5,null]}'
     """
     return orjson.dumps(document, default=lambda value: value.tolist()).decode()
+
+
+def json_rows(count: int, rows: Callable[[slice], list[Any]]) -> orjson.Fragment:
+    """Return a long list for `json_text`, built a piece at a time to keep the memory low."""
+    pieces = (orjson.dumps(rows(slice(at, at + 200)))[1:-1] for at in range(0, count, 200))
+    return orjson.Fragment(b"[%b]" % b",".join(pieces))
 
 
 def write_whole(path: str | Path, content: bytes) -> None:

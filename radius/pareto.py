@@ -24,7 +24,14 @@ def pareto_mask(means: ArrayLike | Problem) -> Mask:
     """
     import moocore
 
-    return np.asarray(moocore.is_nondominated(_points(means), maximise=True, keep_weakly=True))
+    points = _points(means)
+    # One good point is better in every objective than most others, which spares sorting them.
+    sample = points[:: 1 + len(points) // 2_000]
+    pivot = sample[sample.argsort(axis=0).argsort(axis=0).min(axis=1).argmax()]
+    mask: Mask = reduce(np.logical_or, map(np.greater_equal, points.T, pivot))
+    left = points if mask.all() else points[mask]
+    mask[mask] = moocore.is_nondominated(left, maximise=True, keep_weakly=True)
+    return mask
 
 
 def pareto_ranks(means: ArrayLike | Problem) -> Indices:

@@ -11,6 +11,7 @@ from radius.figures import image
 from radius.figures.choices import decision_charts
 
 _OPTIONS_SHOWN = 50
+_OPTIONS_EMBEDDED = 20_000
 FIGURE_OF = {
     "Tolerances": "tolerances",
     "Verdict": "chances",
@@ -49,10 +50,13 @@ def html_report(decision: Decision) -> str:
             picture = _data("image/svg+xml", image(chart, "svg"))
             figure = f'<img alt="{escape(chart.title)}" src="{picture}">'
         parts.append(_section(section, figure))
-    table = _data("text/csv", csv_file(decision.columns()))
-    parts.append(
-        f'<h2>Data</h2><p><a download="options.csv" href="{table}">All options as CSV</a></p>'
-    )
+    if len(decision.measured.options) <= _OPTIONS_EMBEDDED:
+        table = _data("text/csv", csv_file(decision.columns()))
+        parts.append(
+            f'<h2>Data</h2><p><a download="options.csv" href="{table}">All options as CSV</a>'
+        )
+    else:
+        parts.append("<h2>Data</h2><p>The options are too many to embed: write them with --csv.")
     parts.append(
         "<p>Preference radii are from Durand and Gagné (arXiv 1701.01095). The scale, the "
         "tolerances and the verdict are not in their paper.</p>"

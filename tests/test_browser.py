@@ -7,8 +7,9 @@ import sys
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from browser import CHROMIUM, chromium, served, settle
 from playwright.sync_api import expect
+
+from browser import CHROMIUM, chromium, served, settle
 
 pytestmark = pytest.mark.skipif(
     CHROMIUM is None and not os.environ.get("CI"), reason="no Chromium or Chrome on the PATH"

@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 import pytest
-from bound_tightness import compare
-from random_instances import random_trial
 from scipy import stats
 
 import radius as rd
+from bound_tightness import compare
 from radius.bounds.numerical import play_counts
 from radius.bounds.numerical.cells import Posteriors, cell_ends, joint_masses
 from radius.bounds.numerical.high_plays import high_plays
 from radius.bounds.numerical.levels import choose_levels
 from radius.bounds.numerical.low_episodes import low_episodes
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE
+from random_instances import random_trial
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from instances import keeps_winner
 from scipy.special import rel_entr
 
 import radius as rd
+from instances import keeps_winner
 from radius.bounds.premises import half_gap_failures, half_gap_witness
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE, WEIGHTS
 

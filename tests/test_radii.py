@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from instances import awkward_problem, keeps_winner
 
 import radius as rd
+from instances import awkward_problem, keeps_winner
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, MEANS, WEIGHTS
 
 METHODS = ["closed-form", "bisection"]

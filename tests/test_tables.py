@@ -86,6 +86,14 @@ def test_a_name_merged_over_its_runs():
     assert read(content.getvalue(), runs=True).measured.means.tolist() == [[2, 3], [5, 6]]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["Müller", "µ-net", "€co", "Škoda", "café au lait", "°C", "à"])
+def test_short_files_keep_their_accents(name, encoding):
+    data = f"n;x\r\n{name};1,5 €\r\nB;2,5 €\r\n".encode(encoding)
+    assert rd.decide(data, "x").measured.options == [name, "B"]
+    assert rd.decide(f"n,x\n{name},1\nB,2\n".encode(encoding), "x").measured.options == [name, "B"]
+
+
 def test_percent_is_a_unit():
     decision = read("m,acc,cost\nA,90%,1\nB,85.5 %,2\n", require="acc >= 86%")
     assert (decision.measured.means[:, 0].tolist(), decision.scale.units) == ([90, 85.5], ["%", ""])

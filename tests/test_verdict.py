@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, stats
-from verdict_calibration import trial
 
 import radius as rd
+from verdict_calibration import trial
 
 
 def runs(**options):

@@ -6,29 +6,35 @@ always. `stride` then supposes that it is, tries a window of episodes at once, a
 the first play of another option. The draws past that play have influenced nothing, and are dropped.
 """
 
+from concurrent.futures import Executor
+
 import numpy as np
 
 from radius.bandits.environment import Environment
-from radius.bandits.normals import fill_normals
+from radius.bandits.normals import NormalStream
 from radius.bandits.policies import Policy
 from radius.bandits.posterior import Posterior, moments
 from radius.checks import Array, Indices
 
-_DRAWS_AT_ONCE = 36_864  # stays in the processor's cache
+_LONGEST_WINDOW = 512
 _STRIDE_CELLS = 600  # with more posterior cells, the arithmetic already outweighs the calls
 _STRIDE_STREAK = 10  # shorter streaks of the leader do not repay a window
 
 
 class Engine:
     def __init__(
-        self, policy: Policy, environment: Environment, repetitions: int, rng: np.random.Generator
+        self,
+        policy: Policy,
+        environment: Environment,
+        repetitions: int,
+        rng: np.random.Generator,
+        thread: Executor,
     ) -> None:
         self._policy, self._environment, self._rng = policy, environment, rng
         self._posterior = Posterior(policy.model.precision, repetitions)
         self._leader = np.zeros(repetitions, dtype=np.intp)
         self._streak = 0
-        cells = self._posterior.weight
-        self._draws = np.empty((max(1, _DRAWS_AT_ONCE // cells.size), *cells.shape))
+        self._normals = NormalStream(rng.spawn(1)[0], self._posterior.weight.shape, thread)
 
     def play(self, luck: Array) -> Indices:
         """Play the episodes of this luck, and return the options played: episodes × repetitions."""
@@ -38,7 +44,9 @@ class Engine:
         played = self.stride(luck, self._leader, 2 * self._streak) if striding else self.step(luck)
         tail = played[-64:]
         self._leader = (
-            (tail[..., None] == np.arange(self._draws.shape[-1])).sum(axis=0).argmax(axis=1)
+            (tail[..., None] == np.arange(self._posterior.weight.shape[-1]))
+            .sum(axis=0)
+            .argmax(axis=1)
         )
         self._streak = len(played) // (1 + int((played != self._leader).sum(axis=0).max()))
         return played
@@ -48,17 +56,19 @@ class Engine:
         posterior, encode = self._posterior, self._policy.model.encode
         outcomes, pick = self._environment.outcomes, self._policy.pick
         history = np.empty(luck.shape[1:], dtype=np.intp)
-        for start in range(0, len(history), len(self._draws)):
-            draws = fill_normals(self._rng, self._draws[: len(history) - start])
+        luck = np.ascontiguousarray(luck.swapaxes(0, 1))  # NumPy is quickest on whole blocks
+        once = np.ones(posterior.weight.shape[:2])
+        for start in range(0, len(history), self._normals.most):
+            draws = self._normals.take(min(self._normals.most, len(history) - start))
             for episode, normals in enumerate(draws, start):
                 history[episode] = played = pick(posterior.sample(normals), self._rng)
-                posterior.update(played, encode(played, outcomes(played, luck[:, episode])))
+                posterior.update(played, encode(played, outcomes(played, luck[episode])), once)
         return history
 
     def stride(self, luck: Array, leader: Indices, window: int) -> Indices:
         """Play windows of episodes. Each repetition moves on as far as its leader's streak goes."""
         posterior, (episodes, repetitions) = self._posterior, luck.shape[1:]
-        window = min(window, episodes, len(self._draws))
+        window = min(window, episodes, self._normals.most, _LONGEST_WINDOW)
         history = np.tile(leader, (episodes, 1))
         columns, ahead = np.arange(repetitions), np.arange(window)[:, None]
         at = np.zeros(repetitions, dtype=np.intp)
@@ -73,7 +83,7 @@ class Engine:
             np.cumsum(observe(leader[None], at + ahead), axis=1, out=gains[:, 1:])
             total, weight = posterior.of(leader)
             centre, spread = moments(total[:, None] + gains[:, :-1], weight[:, None] + ahead)
-            samples = fill_normals(self._rng, self._draws[:window])
+            samples = self._normals.take(window)
             by_coordinate = samples.swapaxes(0, 1)
             leaders_samples = centre + spread * by_coordinate[:, :, columns, leader]
             posterior.sample(samples)

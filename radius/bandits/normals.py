@@ -1,26 +1,47 @@
 """Standard normal draws, which are most of a large simulation's work."""
 
+import math
+from concurrent.futures import Executor
+
 import numpy as np
 
 from radius.checks import Array
 
-_PIECE = 12_288  # larger temporaries come fresh from the system each time, at thrice the cost
+_BLOCK = 2**18  # long enough that the two threads seldom wait for the interpreter's lock
 
 
 def standard_normals(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
     """Draw by Box and Muller's transform, which unlike NumPy's ziggurat runs as vector code.
 
     Each pair takes 32 random bits for its length and 32 for its angle. That cuts the tails at
-    6.7 standard deviations, beyond which one draw in 10^10 would fall.
+    6.7 standard deviations, beyond which fewer than one draw in 10^10 would fall.
     """
-    return fill_normals(rng, np.empty(shape))
+    return _filled(rng, np.empty(shape))
 
 
-def fill_normals(rng: np.random.Generator, out: Array) -> Array:
-    """Like `standard_normals`, into a contiguous array that is already there."""
+class NormalStream:
+    """Arrays of standard normals, drawn a block ahead on another thread."""
+
+    def __init__(self, rng: np.random.Generator, shape: tuple[int, ...], thread: Executor) -> None:
+        self.most = max(1, _BLOCK // math.prod(shape))
+        self._rng, self._thread = rng, thread
+        self._block: Array = np.empty((self.most, *shape))
+        self._used = self.most
+        self._next = thread.submit(_filled, rng, np.empty_like(self._block))
+
+    def take(self, count: int) -> Array:
+        """Return `count` arrays, at most `most`. They are the caller's until the next call."""
+        if self._used + count > self.most:
+            spent, self._block, self._used = self._block, self._next.result(), 0
+            self._next = self._thread.submit(_filled, self._rng, spent)
+        self._used += count
+        return self._block[self._used - count : self._used]
+
+
+def _filled(rng: np.random.Generator, out: Array) -> Array:
     flat = out.reshape(-1)
-    for start in range(0, len(flat), _PIECE):
-        piece = flat[start : start + _PIECE]
+    for start in range(0, len(flat), _BLOCK // 2):
+        piece = flat[start : start + _BLOCK // 2]
         bits = rng.bit_generator.random_raw((len(piece) + 1) // 2).view(np.uint32)
         length, angle = pair = bits.astype(np.float32).reshape(2, -1)
         length += 0.5

@@ -10,7 +10,7 @@ import numpy as np
 from radius.bandits.posterior import KnownNoise, Model, Prior
 from radius.checks import Array, Indices, InputError
 from radius.noise import Noise
-from radius.preferences import Constrained, Custom, Linear, Preference, Solvable
+from radius.preferences import Custom, Linear, Preference, Solvable
 from radius.problem import Problem
 
 POLICIES = {
@@ -19,11 +19,13 @@ POLICIES = {
     "mvn-ts-known": "learns every objective, and knows the noise covariance",
 }
 
+Pick = Callable[[Array, np.random.Generator], Indices]
+
 
 @dataclass(frozen=True)
 class Policy:
     model: Model
-    pick: Callable[[Array, np.random.Generator], Indices]
+    pick: Pick
     """From samples in the model's coordinates to the option to play."""
 
 
@@ -59,22 +61,30 @@ def make_policy(name: str, problem: Problem, model: Model) -> Policy:
         unit = f.weights / np.linalg.norm(f.weights)
         along = _Summarised(options, lambda outcomes: outcomes.T.dot(unit).T)
         return Policy(along, _highest)
-    return Policy(model, lambda samples, rng: choose(f, model.decode(samples), rng))
+    choose = chooser(f)
+    return Policy(model, lambda samples, rng: choose(model.decode(samples), rng))
 
 
-def choose(f: Preference, samples: Array, rng: np.random.Generator) -> Indices:
-    """Return the option whose sample scores highest, with ties broken at random."""
-    scores = f.score(samples)
-    played = scores.argmax(axis=-1)
-    if isinstance(f, Solvable):  # without plateaus, ties have probability 0
-        return played
-    top = scores.take(_row_starts(scores.shape) + played)
-    if isinstance(f, Constrained) and isinstance(f.inner, Solvable) and f.floor not in top:
-        return played
-    at_top = scores == top[..., None]
-    if np.count_nonzero(at_top) == played.size:
-        return played
-    return np.where(at_top, rng.random(scores.shape), -1).argmax(axis=-1)
+def chooser(f: Preference) -> Pick:
+    """Return the function that picks the highest-scoring sample, with ties broken at random."""
+    # Without plateaus, samples tie only at a floor.
+    plateaus, floor = not isinstance(f.unconstrained, Solvable), f.floor
+    can_tie = plateaus or floor > -np.inf
+
+    def choose(samples: Array, rng: np.random.Generator) -> Indices:
+        scores = f.score(samples)
+        played = scores.argmax(axis=-1)
+        if not can_tie:
+            return played
+        top = scores.take(_row_starts(scores.shape) + played)
+        if not (plateaus or np.count_nonzero(top == floor)):
+            return played
+        at_top = scores == top[..., None]
+        if np.count_nonzero(at_top) == played.size:
+            return played
+        return np.where(at_top, rng.random(scores.shape), -1).argmax(axis=-1)
+
+    return choose
 
 
 @lru_cache(maxsize=16)

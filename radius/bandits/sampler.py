@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from radius.bandits.policies import choose
+from radius.bandits.policies import chooser
 from radius.bandits.posterior import KnownNoise, Model, Posterior, Prior
 from radius.checks import Array, InputError, Key, finite_floats, position, whole_number
 from radius.display import Columns, Result
@@ -88,7 +88,7 @@ class Sampler(Result):
         samples = self._model.decode(self._posterior.sample(normals))
         choice = None
         if self._preference is not None:
-            choice = int(choose(self._preference, samples, self._rng)[0])
+            choice = int(chooser(self._preference)(samples, self._rng)[0])
         return Proposal(self.options, self.objectives, samples[:, 0].T, choice)
 
     def observe(self, option: Key, outcome: ArrayLike) -> None:

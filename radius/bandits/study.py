@@ -5,9 +5,11 @@ The groups and their random streams depend on the arguments alone, never on the 
 
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -27,7 +29,7 @@ MOST_RECORDED = 250_000_000
 
 _GROUP_CELLS = 10_000  # means in a group: enough to hide NumPy's calls, few enough for the cache
 _LUCK_AT_ONCE = 65_536
-_WORTH_WORKERS = 4e8  # samples that take long enough to repay starting processes
+_WORTH_WORKERS = 5e8  # samples that take long enough to repay starting processes
 
 Progress = Callable[[float], object]
 
@@ -84,7 +86,9 @@ def simulate(
     sizes = [len(part) for part in np.array_split(np.arange(repetitions), count)]
     groups = list(zip(sizes, np.random.SeedSequence(seed).spawn(count), strict=True))
     if workers is None:
-        workers = -1 if horizon * repetitions * problem.means.size > _WORTH_WORKERS else 1
+        workers = (
+            -1 if horizon * repetitions * study.policy.model.precision.size > _WORTH_WORKERS else 1
+        )
     with _reporter(progress, policy) as report:
         records = list(_run_groups(study, groups, workers, report))
     regret, plays, *posteriors = (np.concatenate(part) for part in zip(*records, strict=True))
@@ -104,14 +108,12 @@ class _Study:
         self, repetitions: int, seeds: np.random.SeedSequence, report: Progress | None = None
     ) -> list[Any]:
         """Return a group's regret and plays and, if there is a watcher, its posteriors."""
-        luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
-        engine = Engine(self.policy, self.environment, repetitions, sample_rng)
         plays = np.zeros((repetitions, len(self.gaps)), dtype=np.intp)
         first = np.arange(0, plays.size, len(self.gaps))
         watcher = self.watcher
         totals = np.zeros((len(watcher.precision) if watcher else 0, plays.size))
         regret, means, spreads = [], [], []
-        for played, luck, done, is_checkpoint in self._stretches(engine, luck_rng, repetitions):
+        for played, luck, done, is_checkpoint in self._stretches(repetitions, seeds):
             cells = (first + played).ravel()
             plays += np.bincount(cells, minlength=plays.size).reshape(plays.shape)
             if watcher:
@@ -131,21 +133,23 @@ class _Study:
         return [np.transpose(regret), plays, *kept]
 
     def _stretches(
-        self, engine: Engine, rng: np.random.Generator, repetitions: int
+        self, repetitions: int, seeds: np.random.SeedSequence
     ) -> Iterator[tuple[Indices, Array, int, bool]]:
         """Play in chunks, and only then cut them at the checkpoints, which so leave no trace."""
+        luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
         horizon = int(self.episodes[-1])
         size = max(1, _LUCK_AT_ONCE // max(repetitions, 32, repetitions * len(self.gaps) // 200))
-        for start in range(0, horizon, size):
-            stop = min(start + size, horizon)
-            luck = self.environment.luck(rng, stop - start, repetitions)
-            played, done = engine.play(luck), start
-            low, high = np.searchsorted(self.episodes, [start, stop], side="right")
-            for checkpoint in self.episodes[low:high].tolist():
-                part, done = slice(done - start, checkpoint - start), checkpoint
-                yield played[part], luck[:, part], done, True
-            if done < stop:
-                yield played[done - start :], luck[:, done - start :], stop, False
+        with ThreadPoolExecutor(1) as thread:
+            engine = Engine(self.policy, self.environment, repetitions, sample_rng, thread)
+            for start in range(0, horizon, size):
+                stop = min(start + size, horizon)
+                luck = self.environment.luck(luck_rng, stop - start, repetitions)
+                played = engine.play(luck)
+                low, high = np.searchsorted(self.episodes, [start, stop], side="right")
+                checkpoints = self.episodes[low:high].tolist()
+                for first, last in pairwise(dict.fromkeys([start, *checkpoints, stop])):
+                    part = slice(first - start, last - start)
+                    yield played[part], luck[:, part], last, last < stop or stop in checkpoints
 
 
 def _run_groups(

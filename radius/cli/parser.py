@@ -10,7 +10,7 @@ from radius.checks import InputError
 from radius.cli import commands, flags
 from radius.radii import METHODS
 
-_EXAMPLES = {
+EXAMPLES = {
     "analyze": """\
 radius analyze paper
 radius analyze paper --weights x2=1 --require "x1 >= 0.5"
@@ -35,7 +35,7 @@ class _Parser(ArgumentParser):
 
 def build_parser() -> ArgumentParser:
     """Return the parser. What it parses has the command's function as `run`."""
-    firsts = "\n".join(examples.splitlines()[0] for examples in _EXAMPLES.values())
+    firsts = "\n".join(examples.splitlines()[0] for examples in EXAMPLES.values())
     parser = _Parser(
         prog="radius",
         description="How far may the estimates of several objectives be off\n"
@@ -50,7 +50,7 @@ def build_parser() -> ArgumentParser:
             run.__name__,
             help=run.__doc__,
             description=run.__doc__,
-            epilog=f"examples:\n{indent(_EXAMPLES[run.__name__], '  ')}",
+            epilog=f"examples:\n{indent(EXAMPLES[run.__name__], '  ')}",
             formatter_class=RawDescriptionHelpFormatter,
         )
         added.set_defaults(run=run)

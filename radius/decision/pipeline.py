@@ -21,6 +21,7 @@ from radius.decision.result import Decision
 from radius.decision.scale import Scale, Scoring
 from radius.decision.verdict import Standard
 from radius.display import listing
+from radius.problem import LARGEST_MEAN
 from radius.radii import preference_radii
 from radius.tables import EXAMPLES, Rows, Source, Table, read_table, usable_rows
 
@@ -124,8 +125,8 @@ def _scoring(
             )
     for column, given in ranges.items():
         ends = finite_floats(given, f"the range of {column}")
-        if ends.shape != (2,) or ends[0] == ends[1]:
-            raise InputError(f"the range of {column} needs two different ends")
+        if ends.shape != (2,) or not 1 / LARGEST_MEAN < np.ptp(ends / 2) < LARGEST_MEAN:
+            raise InputError(f"the range of {column} needs two different ends, within ±1e100")
         fixed[objectives.place(table, column, "--range")] = (float(ends[0]), float(ends[1]))
     return Scoring(objectives, names, units, fixed, family, p)
 

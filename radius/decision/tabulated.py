@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from radius.checks import Array
 from radius.display import Columns, unclashed
+from radius.export import json_rows
 
 if TYPE_CHECKING:
     from radius.decision.result import Decision
@@ -47,17 +51,6 @@ def full_table(decision: Decision) -> Columns:
 def document(decision: Decision) -> dict[str, Any]:
     """Return what `radius analyze --json` prints."""
     radii, scale, verdict = decision.radii, decision.scale, decision.verdict
-    ranged = [scale.objectives[at] for at in decision.ranged]
-
-    def by_objective(values: Any, names: list[str]) -> list[dict[str, Any]]:
-        return [dict(zip(names, row, strict=True)) for row in values.tolist()]
-
-    fields = {
-        "name": decision.measured.options,
-        **{key: values.tolist() for key, values in score_columns(decision).items()},
-        "means": by_objective(decision.measured.means, scale.objectives),
-        "tolerance": by_objective(decision.tolerance[:, decision.ranged], ranged),
-    }
     ends = zip(
         scale.objectives,
         scale.worst.tolist(),
@@ -82,7 +75,25 @@ def document(decision: Decision) -> dict[str, Any]:
         "warnings": decision.warnings,
         "notes": decision.notes,
         "excluded": [row._asdict() for row in decision.excluded],
-        "options": [
-            dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)
-        ],
+        "options": json_rows(
+            len(radii.rho), partial(_options, decision, score_columns(decision), decision.tolerance)
+        ),
     }
+
+
+def _options(
+    decision: Decision, scores: dict[str, Any], tolerance: Array, rows: slice
+) -> list[dict[str, Any]]:
+    def records(keys: Iterable[str], table: Iterable[Iterable[Any]]) -> list[dict[str, Any]]:
+        return [dict(zip(keys, row, strict=True)) for row in table]
+
+    names = decision.scale.objectives
+    fields = {
+        "name": decision.measured.options[rows],
+        **{key: values[rows].tolist() for key, values in scores.items()},
+        "means": records(names, decision.measured.means[rows].tolist()),
+        "tolerance": records(
+            [names[at] for at in decision.ranged], tolerance[rows, decision.ranged].tolist()
+        ),
+    }
+    return records(fields, zip(*fields.values(), strict=True))

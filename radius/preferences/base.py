@@ -1,7 +1,7 @@
 """What every preference offers, and what the weighted families share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
@@ -150,13 +150,11 @@ class Weighted(Preference):
         """Return the W × K scores of K points under W rows of positive weights that sum to 1."""
         return self.combine(zip(weights.T[:, :, None], points.T, strict=True))
 
-    def terms(self, columns: Array) -> Iterator[tuple[float, Array]]:
-        """Yield (α_i, x_i) for the objectives that count: those of weight 0 do not."""
-        for index, weight in enumerate(self.weights.tolist()):
-            if weight > 0:
-                yield weight, columns[index]
+    def terms(self, columns: Array) -> list[tuple[float, Array]]:
+        """Return (α_i, x_i) for the objectives that count: those of weight 0 do not."""
+        return [(weight, columns[at]) for at, weight in enumerate(self.weights.tolist()) if weight]
 
-    def point_terms(self, points: Array) -> Iterator[tuple[float, Array]]:
+    def point_terms(self, points: Array) -> list[tuple[float, Array]]:
         """Like `terms`, for points whose last axis runs over the objectives."""
         return self.terms(np.moveaxis(points, -1, 0))
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import reduce
-from operator import iand
 from typing import Any, Self
 
 import numpy as np
@@ -100,11 +99,12 @@ class Constrained(Preference):
         return self.inner
 
     def score(self, columns: Array) -> Array:
-        scores = self.inner.score(columns)
-        if not self.thresholds:
+        scores, met = self.inner.score(columns), None
+        for index, limit in self.thresholds.items():
+            met = columns[index] >= limit if met is None else met & (columns[index] >= limit)
+        if met is None:
             return scores
-        met = reduce(iand, (columns[index] >= limit for index, limit in self.thresholds.items()))
-        if isinstance(self.inner, Custom):
+        if type(self.inner) is Custom:
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
         return scores * met + self.floor * ~met if self.floor else scores * met

@@ -23,11 +23,15 @@ from radius.tables.text_column import TextColumn, convention_of
 def read_delimited(data: bytes, wanted: Collection[str], decimal: str | None) -> Table:
     """Read text in UTF-8, UTF-16 or cp1252 whose cells are split by commas, semicolons or tabs."""
     encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1).best()
-    if decoded is None:
-        raise InputError("the file is neither text (UTF-8, UTF-16 or cp1252) nor a workbook")
-    text = str(decoded)
+    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1)
+    # Its own ranking takes short UTF-8 files for cp1252, which nearly any bytes are valid in.
+    text = str(min(readings, key=lambda reading: reading.encoding == "cp1252", default="\0"))
     opening = text[:1_000_000]
+    if opening.count("\0") > len(opening) / 4:
+        raise InputError(
+            "the file is neither a workbook nor text in UTF-8, cp1252, or UTF-16 with a "
+            "byte-order mark"
+        )
     dialect = clevercsv.Sniffer().sniff(_sample(opening), delimiters=[",", ";", "\t"])
     delimiter = (dialect and dialect.delimiter) or ","
     head = _rows(opening, delimiter, HEAD_ROWS)
@@ -35,7 +39,7 @@ def read_delimited(data: bytes, wanted: Collection[str], decimal: str | None) ->
     if not any(map(any, head[layout.start :])):
         raise InputError("the file has no rows of data")
     encoded = text.encode()
-    del text, decoded
+    del text, readings
     body = _cells(encoded, delimiter, len(layout.names), layout.start)
     sample = (row[at] for row in head[layout.start :] for at in layout.numeric if at < len(row))
     convention = convention_of(sample, decimal, delimiter)
