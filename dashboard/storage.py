@@ -78,7 +78,7 @@ def from_link(parameters: Mapping[str, str]) -> Scenario:
     for key in parameters.keys() & Scenario.__dataclass_fields__.keys() - {"preset"}:
         try:
             fields[key] = msgspec.json.decode(parameters[key])
-        except (ValueError, RecursionError):
+        except (msgspec.DecodeError, ValueError, RecursionError):
             raise InputError(f"the value of {key} is not valid JSON") from None
     return _checked(fields)
 

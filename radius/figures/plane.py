@@ -50,7 +50,7 @@ class Plane:
         low, high = points[:, places].min(axis=0), points[:, places].max(axis=0)
         if not tight and low.min() >= -0.02 and high.max() <= 1.02:
             return cls(problem, places, np.full(2, -0.04), 1.08)
-        side = 1.16 * max(float((high - low).max()), 1e-6 * float(np.abs(high).max())) or 1.0
+        side = 1.16 * max(float((high - low).max()), 1e-6 * float(np.abs(high).max()), 1e-12)
         return cls(problem, places, (low + high - side) / 2, side)
 
     @property
