@@ -40,9 +40,12 @@ img { max-width: 100%; margin-top: 1rem }
 <h1>Decision report</h1>"""
 
 
-def html_report(decision: Decision) -> str:
+def html_report(decision: Decision, source: str = "") -> str:
     """Return the whole answer with its figures, and the table of all options as a CSV link."""
-    charts, parts = decision_charts(decision), [_HEAD]
+    charts, parts = (
+        decision_charts(decision),
+        [_HEAD, _tagged("p", [f"Table: {source}"] * bool(source))],
+    )
     for section in decision.sections(_OPTIONS_SHOWN):
         chart = charts.get(FIGURE_OF.get(section.title, ""))
         figure = ""

@@ -94,6 +94,50 @@ def test_short_files_keep_their_accents(name, encoding):
     assert rd.decide(f"n,x\n{name},1\nB,2\n".encode(encoding), "x").measured.options == [name, "B"]
 
 
+def test_a_total_below_numbered_options():
+    assert read("batch,acc,cost\n16,1,1\n32,2,1\n64,4,9\nTotal,7,11\n").measured.options == [
+        "1",
+        "2",
+        "3",
+    ]
+
+
+def test_small_numbers_may_add_up_by_chance():
+    decision = read("plan,acc,cost\nS,10,5\nM,20,9\nL,30,12\nXL,60,26\n")
+    assert (decision.excluded, decision.notes[0][:22]) == ([], "XL counts as an option")
+
+
+def formatted(formats, last=(0.9, 0.03)):
+    rows = [GRID[0], ["A", 0.95, 0.2], ["B", 0.57, 0.03], ["C", *last]]
+    book, content = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows))), io.BytesIO()
+    for cell, number_format in formats.items():
+        book.active[cell].number_format = number_format
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("last", [(0.9, 0.03), ("failed", "failed")])
+def test_a_workbook_is_read_as_it_shows(last):
+    decision = read(formatted({"B2": "0%", "B3": "0.0%", "C2": '0.00 "ms"'}, last))
+    assert decision.measured.means[:2].tolist() == [[95, 0.2], [57, 0.03]]
+    assert decision.scale.units == ["%", "ms"]
+    with pytest.raises(rd.InputError, match=r"mixes units: \$ in row 2 and ¥ in row 3"):
+        read(formatted({"C2": '"$"0', "C3": "[$¥-411]0"}, last))
+
+
+def test_dates_are_not_names():
+    frame = pd.DataFrame(
+        {"m": ["A", "B"], "acc": [1, 2], "cost": [1, 1]}, pd.date_range("2026", periods=2)
+    )
+    assert read(frame).best == read(frame.to_csv()).best == ("B",)
+
+
+def test_odd_frames():
+    frame = pd.DataFrame({"acc": np.float32([0.9, 0.8]), "cost": [2, 1], "lr": [0.001, 0.001]})
+    frame = frame.assign(huge=pd.Series([10**400, 1], dtype=object), curve=[np.ones(3), np.ones(2)])
+    assert read(frame, require="acc >= 0.9", where={"lr": 0.001}, name="cost").best == ("2",)
+
+
 def test_percent_is_a_unit():
     decision = read("m,acc,cost\nA,90%,1\nB,85.5 %,2\n", require="acc >= 86%")
     assert (decision.measured.means[:, 0].tolist(), decision.scale.units) == ([90, 85.5], ["%", ""])
@@ -155,6 +199,11 @@ def test_a_row_that_cannot_be_used_is_named(row, cause, place):
         ("Average,0.84,546.6\nMax,0.9,1234.5", 2),
         ("Yhteensä,2.53,1639.75", 1),
         ("Subtotal A,2.53,1639.75\nX,0.5,7", 1),
+        ("Total (3 items),9,9\nCount,3,3", 2),
+        ("NA Total,0.85,310.25\nGrand Total,2.53,1639.75", 2),
+        ("Total,2.53,1639.75\nX,0.5,7", 1),
+        ("Total,0.5,7\ntotal variation,0.5,8", 0),
+        ("max,0.8,546.58\nmean,0.95,546.58", 0),
         ("Type,1,-1", 1),
         ("Mean,0.7,20", 0),
     ],
@@ -182,6 +231,10 @@ def test_a_footer_is_no_option(footer, left_out):
         (CLEAN, {"maximize": "accuracy"}, "no column 'accuracy'. Did you mean 'acc'"),
         ("m,acc,acc,cost\nA,1,2,3\n", {}, "2 columns are named 'acc'"),
         (CLEAN, {"where": {"model": "Creme"}}, "Did you mean 'Crème'"),
+        (CLEAN + "model,cost,acc\nX,1,2\n", {}, "row 5 looks like another header"),
+        ("m\tacc\tcost\nA\t1\t1.234 €\nB\t2\t987 €\n", {}, "could have a decimal mark or"),
+        ("m,acc,cost\nA,90%,1\nB,80%,2\n", {"require": "acc >= 0.85"}, "as 85% or as 0.85%"),
+        (CLEAN, {"where": "model=NA"}, "must be a dict"),
         ("", {}, "no rows of data"),
         ("m,acc,cost\n", {}, "no rows of data"),
         ("m,acc,cost\nA,,\n", {}, "no row of the table can be used"),

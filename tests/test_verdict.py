@@ -48,6 +48,35 @@ def test_one_run_or_identical_runs_are_an_unknown_error():
     assert judge(identical, exact="x").settled
 
 
+def test_zeros_alone_do_not_show_the_unit_of_a_0_1_column():
+    def verdict(zero, limit, **options):
+        frame = runs(A=[90, 91, 90.5], B=[70, 71, 70.5]).assign(crash=zero)
+        return judge(frame, require=f"crash <= {limit}", **options).verdict
+
+    assert (verdict(0, 5).settled, verdict(0, 5).more_runs) == (False, None)
+    plans = [verdict("0%", 5).more_runs, verdict(0, 0.05, ranges={"crash": (0, 1)}).more_runs]
+    assert [plan[0] + 3 for plan in plans] == [np.ceil(np.log(0.05 / 8) / np.log(0.95))] * 2
+
+
+def test_a_spread_that_is_zero_or_blank_is_unknown():
+    assert not summaries([1, 0], [0, 0], [2, 2]).settled
+    blank = summaries([9, 5, 1], [np.nan, 0.1, 0.1], [1, 9, 9])
+    assert (blank.best, blank.settled) == (("1",), False)
+    assert summaries([2, 0], [1, 1], [1, 1]).verdict.p_best[0] == pytest.approx(
+        stats.norm.cdf(2**0.5), abs=0.01
+    )
+
+
+def test_a_failed_run_that_flatters_the_winner_is_pointed_out():
+    frame = runs(A=[90, 85.1, 88, 92.1], B=[91, 86, 89.1, 93, 70])
+    assert "On the folds that they share, A is behind B." in repr(judge(frame, pair="fold"))
+
+
+def test_equal_means_of_a_noisy_column_are_a_caution():
+    frame = runs(A=[1, 1, 1], B=[1, 1, 1]).assign(cost=[1.0] * 3 + [1.01] * 3)
+    assert "give --range x=LO:HI" in judge(frame, minimize="cost", exact="cost").warnings[1]
+
+
 def test_an_exact_column_must_not_vary():
     with pytest.raises(rd.InputError, match="differs between runs of A"):
         judge(runs(A=[1, 2], B=[3, 3]), exact="x")

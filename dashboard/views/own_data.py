@@ -131,12 +131,7 @@ def _answer(decision: rd.Decision) -> None:
         name = part.title.split()[0].lower()
         if part.title == "Choice":
             show.say(part.lines[0], "headline")
-            part = part._replace(
-                lines=[
-                    *part.lines[1:],
-                    *(decision.verdict.summary()[:1] if decision.verdict else []),
-                ]
-            )
+            part = part._replace(lines=part.lines[1:])
             with st.container(horizontal=True):
                 show.download(
                     "Report",

@@ -62,14 +62,19 @@ def sections(bounds: RegretBounds) -> list[Section]:
 def latex(bounds: RegretBounds, which: str = "proposition_1") -> str:
     """Return the formula, the closest rival's numbers and the tables. It needs amsmath."""
     worked = worked_out(bounds, which)
-    parts = [*map(latex_text, bounds.summary()), latex_table(bounds.totals())]
+    parts = [*map(latex_text, bounds.summary()), _centred(bounds.totals(), "")]
     parts.append(f"\\[\n{worked.typeset()}\n\\]")
     if worked.rivals:
         closest = worked.rivals[int(worked.formula.gaps.argmin())]
         parts.append(latex_text(f"For {subject(bounds.problem.option_name(closest))}:"))
         parts.append(f"\\[\n{worked.with_numbers(closest)}\n\\]")
-        parts.append(f"{{\\footnotesize\n{latex_table(worked.columns())}\n}}")
+        parts.append(_centred(worked.columns(), r"\scriptsize\setlength{\tabcolsep}{3pt}"))
     return "\n\n".join(parts) + "\n"
+
+
+def _centred(columns: Columns, style: str) -> str:
+    opening = rf"\begin{{center}}\renewcommand{{\arraystretch}}{{1.3}}{style}"
+    return f"{opening}\n{latex_table(columns)}\n\\end{{center}}"
 
 
 def document(bounds: RegretBounds) -> dict[str, Any]:

@@ -78,7 +78,7 @@ class Worked(Result):
         results = zip(_LINES, [texts["log"], *terms], strict=True)
         lines = [f"{line.substitute(texts)} = {result}" for line, result in results]
         share, total = formula.log_shares(log_horizon)[at], float(formula.log_total(log_horizon))
-        lines.append(rf"\Delta_a (A_a + B_a + C_a) &= {_from_log(share)}")
+        lines.append(rf"R_a &= \Delta_a (A_a + B_a + C_a) = {_from_log(share)}")
         lines.append(rf"R(T) &\le {_from_log(total)} \quad \text{{over all options}}")
         return _aligned(lines)
 

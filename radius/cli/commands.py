@@ -29,7 +29,9 @@ def analyze(arguments: Namespace) -> None:
     if arguments.report:
         from radius.report import html_report
 
-        write_whole(arguments.report, html_report(decision).encode())
+        write_whole(
+            arguments.report, html_report(decision, Path(arguments.source).name.strip("-")).encode()
+        )
     if arguments.csv:
         write_whole(arguments.csv, csv_file(decision.columns()))
     if arguments.json:

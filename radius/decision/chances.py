@@ -35,7 +35,9 @@ def chances_of_being_best(evidence: Evidence, seed: int) -> tuple[Array, int]:
     pooled = np.sqrt(np.nansum(columns.spreads**2, axis=0) / np.maximum(known.sum(axis=0), 1))
     errors = np.where(known, columns.spreads, pooled) / np.sqrt(columns.counts)[:, None]
     binary = np.flatnonzero(~np.isnan(columns.per_success))
-    freedom = np.maximum(columns.counts - 1, 1)
+    # A spread that comes with a single run was not estimated from it.
+    given = (columns.counts == 1) & ~evidence.unknown.any(axis=1)
+    freedom = np.where(given, 10**6, np.maximum(columns.counts - 1, 1))
 
     rng = np.random.default_rng(seed)
     # Random numbers go to the options in the order of their names, not of the rows.

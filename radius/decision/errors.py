@@ -9,8 +9,9 @@ import numpy as np
 from radius.checks import Indices, InputError
 from radius.decision.measurements import Measurements, Runs, from_runs, from_summaries
 from radius.decision.request import Names, Objectives, as_list
+from radius.decision.scale import Scoring
 from radius.problem import LARGEST_MEAN
-from radius.tables import Rows, Table
+from radius.tables import Rows, Table, usable_rows
 from radius.tables.limits import refuse_beyond
 
 MOST_OPTIONS = 1_000_000
@@ -54,39 +55,51 @@ class ErrorColumns:
         )
 
     @property
-    def numeric(self) -> list[int]:
-        """The columns to read as numbers after the objectives."""
-        return [] if self.count is None else [*self.spreads.values(), self.count]
+    def columns(self) -> set[int]:
+        """The columns that tell of errors, and so are neither names nor objectives."""
+        return {at for at in (self.pair, self.count, *self.spreads.values()) if at is not None}
 
-    def measure(self, table: Table, rows: Rows, objectives: Objectives) -> Measurements:
+    def rows(
+        self,
+        table: Table,
+        objectives: Objectives,
+        naming: list[int],
+        where: Mapping[int, list[str]],
+    ) -> Rows:
+        """Read the objectives, then any count, then any spreads, which may have gaps."""
+        needed = objectives.columns + ([] if self.count is None else [self.count])
+        rows = usable_rows(table, needed, naming, where, optional=list(self.spreads.values()))
+        for column, values in zip([*needed, *self.spreads.values()], rows.values.T, strict=True):
+            if (np.abs(values) > LARGEST_MEAN).any():
+                raise InputError(f"{table.names[column]} has values beyond ±{LARGEST_MEAN:g}")
+        return rows
+
+    def measure(self, table: Table, rows: Rows, scoring: Scoring) -> Measurements:
         """Turn rows into options."""
-        names, (codes, labels) = [table.names[at] for at in objectives.columns], rows.labels
-        for column in np.flatnonzero(np.abs(rows.values).max(axis=0) > LARGEST_MEAN)[:1]:
-            name = table.names[[*objectives.columns, *self.numeric][column]]
-            raise InputError(f"{name} has values beyond ±{LARGEST_MEAN:g}")
+        names, objectives, (codes, labels) = scoring.names, scoring.objectives, rows.labels
         values, exact = rows.values[:, : len(names)], np.zeros(len(names), dtype=bool)
         exact[[objectives.place(table, name, "--exact") for name in self.exact]] = True
         firsts, option_of = _in_order_of_appearance(codes) if self.runs else (codes, codes)
         refuse_beyond(len(firsts), MOST_OPTIONS, "options")
         options = [labels[code] for code in firsts.tolist()]
         if self.runs:
-            return from_runs(
-                options, Runs(option_of, values, self._folds(table, rows, option_of)), exact, names
-            )
+            runs = Runs(option_of, values, self._folds(table, rows, option_of))
+            return from_runs(options, runs, exact, names, scoring.full_marks)
         if self.count is None:
             return Measurements(options, values)
-        spreads = np.where(exact, 0, np.full(values.shape, np.nan))
-        for column, name in enumerate(self.spreads, len(names)):
-            at = objectives.place(table, name, "--sd")
-            if rows.units[column] != rows.units[at] and rows.values[:, column].any():
-                units = " and ".join(
-                    unit or "no unit" for unit in (rows.units[at], rows.units[column])
-                )
+        spreads = np.full(values.shape, np.nan)
+        for column, name in enumerate(self.spreads, len(names) + 1):
+            at, given = objectives.place(table, name, "--sd"), rows.values[:, column]
+            if exact[at]:
+                raise InputError(f"{names[at]} is under both --exact and --sd")
+            if rows.units[column] != rows.units[at] and (given > 0).any():
+                units = " and ".join(rows.units[place] or "no unit" for place in (at, column))
                 raise InputError(
                     f"{names[at]} and its standard deviation are in different units: {units}"
                 )
-            spreads[:, at] = rows.values[:, column]
-        return from_summaries(options, values, spreads, rows.values[:, -1])
+            spreads[:, at] = np.where(given == 0, np.nan, given)  # as identical runs do
+        spreads[:, exact] = 0
+        return from_summaries(options, values, spreads, rows.values[:, len(names)])
 
     def _folds(self, table: Table, rows: Rows, option_of: Indices) -> Indices | None:
         """Number the folds by their names, so that the order of the rows does not matter."""

@@ -106,7 +106,7 @@ class Evidence:
         worst = self._bounds(parts, np.array([self.champion]), champions_extra, -1)
         leads = worst - self._bounds(parts, rivals, rivals_extra, 1)
         if self.paired:
-            differences = self._differences
+            differences = self.differences
             shared = np.minimum(champions_extra, rivals_extra)
             usable = ~np.isnan(differences.spreads[rivals])
             leads = np.where(usable, self._bounds(differences, rivals, shared, -1), leads)
@@ -154,7 +154,7 @@ class Evidence:
         return self.scale.scaled(self.measured.runs.values) @ self._mixing
 
     @cached_property
-    def _differences(self) -> Figures:
+    def differences(self) -> Figures:
         """The champion's parts less each option's, over the folds that they share."""
         runs, parts = self.measured.runs, self._parts
         assert runs is not None and runs.fold is not None and self.champion is not None
@@ -210,6 +210,10 @@ class Evidence:
 
 def _clopper_pearson_drop(share: Array, counts: Indices, tails: Array) -> Array:
     """Return how far below an observed share the true one may lie."""
-    successes = share * counts
-    lowest = betaincinv(np.maximum(successes, 1e-9), counts - successes + 1, tails)
-    return np.where(successes > 1e-9, share - lowest, 0)
+    # Many options and trial counts coincide, and the inverse is slow. The tail follows the count.
+    cases, first, places = np.unique(share + 1j * counts, return_index=True, return_inverse=True)
+    share, successes = cases.real, cases.real * cases.imag
+    lowest = betaincinv(
+        np.maximum(successes, 1e-9), cases.imag - successes + 1, tails.ravel()[first]
+    )
+    return np.where(successes > 1e-9, share - lowest, 0)[places]

@@ -16,7 +16,27 @@ _NOISE_WIDTHS = 2  # standard errors on either side: about a 95% interval
 def scale_warnings(
     scoring: Scoring, scale: Scale, measured: Measurements, problem: Problem
 ) -> list[str]:
-    """Return the ways in which the winner hangs on the scale, and then the flags that fix it."""
+    """Return the ways in which the winner hangs on the scale, and the flags that fix it."""
+    warnings = _loose_ranges(scoring, scale, measured, problem)
+    weighted = scoring.objectives.weights > 0
+    if (
+        measured.spreads is not None
+        and (weighted & ~scale.constant).any()
+        and len(problem.best) < problem.feasible.sum()
+    ):
+        for at in np.flatnonzero(weighted & scale.constant & (measured.spreads != 0).any(axis=0)):
+            flag = shlex.quote(f"{scale.objectives[at]}=LO:HI")
+            warnings.append(
+                f"The means of {scale.objectives[at]} are equal, so it does not count, "
+                "but they may "
+                f"truly differ. To make it count, give --range {flag}."
+            )
+    return ["The winner hangs on a scale taken from the data.", *warnings] if warnings else []
+
+
+def _loose_ranges(
+    scoring: Scoring, scale: Scale, measured: Measurements, problem: Problem
+) -> list[str]:
     weights, means = scoring.objectives.weights, measured.means
     scored = (weights > 0) & ~scale.constant
     loose = np.flatnonzero(scored & scale.from_data)
@@ -47,13 +67,7 @@ def scale_warnings(
         and len(means) == problem.optimal.sum()
     ):
         causes.append("The options tie only because each range is stretched from 0 to 1.")
-    if not causes:
-        return []
-    return [
-        "Caution: the winner hangs on a scale taken from the data.",
-        *causes,
-        range_advice(scale, loose),
-    ]
+    return [*causes, range_advice(scale, loose)] if causes else []
 
 
 def noisy_ranges(measured: Measurements, objectives: Indices) -> Indices:

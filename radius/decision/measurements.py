@@ -33,7 +33,9 @@ class Measurements:
     runs: Runs | None = None
 
 
-def from_runs(options: list[str], runs: Runs, exact: Mask, objectives: list[str]) -> Measurements:
+def from_runs(
+    options: list[str], runs: Runs, exact: Mask, objectives: list[str], full_marks: list[float]
+) -> Measurements:
     """Average repeated runs. One run, or identical ones, leave the error unknown."""
     counts = np.bincount(runs.option)
     means, spreads = np.transpose(
@@ -45,9 +47,7 @@ def from_runs(options: list[str], runs: Runs, exact: Mask, objectives: list[str]
             f"{objectives[objective]} is declared exact, but differs between runs of "
             f"{options[option]}"
         )
-    success = np.array(
-        [_success(v, mixed) for v, mixed in zip(runs.values.T, varies.any(axis=0), strict=True)]
-    )
+    success = np.array(list(map(_success, runs.values.T, varies.any(axis=0), full_marks)))
     success[exact], spreads[:, exact] = np.nan, 0
     means = np.transpose([_without_rounding(column) for column in means.T])
     return Measurements(options, means, counts, spreads, success, runs)
@@ -83,11 +83,16 @@ def mean_and_spread(
     return means, np.where(spreads > ROUNDING * (np.abs(means) + size), spreads, np.nan)
 
 
-def _success(values: Array, mixed: bool) -> float:
-    """A 0/1 column may come in another unit or sign, such as 0/100 or 0/−1."""
+def _success(values: Array, mixed: bool, full_marks: float) -> float:
+    """A 0/1 column may come in another unit or sign, such as 0/100 or 0/−1.
+
+    Zeros alone do not show the unit, and a guess of 1 for 100 would settle what is open.
+    """
     nonzero = values[values != 0]
-    success = float(nonzero[0]) if len(nonzero) else 1.0
-    return success if (nonzero == success).all() and (mixed or abs(success) in {1, 100}) else np.nan
+    if not len(nonzero):
+        return full_marks
+    success, usual = float(nonzero[0]), {100} if full_marks == 100 else {1, 100}
+    return success if (nonzero == success).all() and (mixed or abs(success) in usual) else np.nan
 
 
 def _without_rounding(means: Array) -> Array:

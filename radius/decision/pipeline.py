@@ -7,23 +7,22 @@ import numpy as np
 
 from radius.checks import InputError, finite_floats, finite_number, whole_number
 from radius.decision.errors import ErrorColumns
-from radius.decision.fragility import noisy_ranges, range_advice
-from radius.decision.measurements import Measurements
+from radius.decision.notes import table_notes
 from radius.decision.request import (
     Names,
     Objectives,
     as_list,
+    as_mapping,
     name_columns,
     parse_requirement,
     resolve_objectives,
 )
 from radius.decision.result import Decision
-from radius.decision.scale import Scale, Scoring
+from radius.decision.scale import Scoring
 from radius.decision.verdict import Standard
-from radius.display import listing
 from radius.problem import LARGEST_MEAN
 from radius.radii import preference_radii
-from radius.tables import EXAMPLES, Rows, Source, Table, read_table, usable_rows
+from radius.tables import EXAMPLES, Rows, Source, Table, read_table
 
 
 def decide(
@@ -78,22 +77,27 @@ def decide(
     ]
     grid = read_table(table, sheet=sheet, decimal=decimal, wanted=wanted)
 
-    filters = {grid.find(column): as_list(values) for column, values in (where or {}).items()}
-    errors = ErrorColumns.resolve(grid, runs=runs, pair=pair, sd=sd or {}, count=count, exact=exact)
-    spoken_for = {*filters, *errors.numeric, *([] if errors.pair is None else [errors.pair])}
-    naming = name_columns(grid, as_list(name), spoken_for | set(map(grid.find, wanted)))
+    filters = {grid.find(key): as_list(kept) for key, kept in as_mapping(where, "where").items()}
+    errors = ErrorColumns.resolve(
+        grid, runs=runs, pair=pair, sd=as_mapping(sd, "sd"), count=count, exact=exact
+    )
+    naming = name_columns(
+        grid, as_list(name), errors.columns | set(map(grid.find, wanted)), set(filters)
+    )
     if runs and not naming:
         raise InputError("--runs needs to know which option each run is of: give --name COLUMN")
     objectives = resolve_objectives(
-        grid, directions, requirements, weights, spoken_for | set(naming)
+        grid, directions, requirements, weights, {*filters, *errors.columns, *naming}
     )
-    rows = usable_rows(grid, [*objectives.columns, *errors.numeric], naming, filters)
+    rows = errors.rows(grid, objectives, naming, filters)
 
-    measured = errors.measure(grid, rows, objectives)
-    scoring = _scoring(grid, rows, objectives, ranges or {}, preference, p)
+    scoring = _scoring(grid, rows, objectives, as_mapping(ranges, "ranges"), preference, p)
+    measured = errors.measure(grid, rows, scoring)
     scale = scoring.scale(measured.means)
     problem = scoring.problem(measured.means, scale, objectives.weights, measured.options)
-    notes = [*grid.notes, *rows.notes, *_notes(measured, scale, objectives)]
+    notes = [*grid.notes, *rows.notes, *table_notes(measured, scoring, scale)]
+    if measured.counts is None and (confidence != 0.95 or indifference or sequential):
+        notes.append("There is no verdict without errors: give --runs, or --sd and --count.")
     radii = preference_radii(problem, rho_star, method)
     return Decision(measured, scoring, scale, radii, standard, rows.excluded, notes)
 
@@ -123,29 +127,15 @@ def _scoring(
             raise InputError(
                 f"the threshold on {names[at]} is in {requirement.unit}, but the column {own}"
             )
+        limit, percent = requirement.limit, units[at] == "%" != requirement.unit
+        if percent and 0 < limit < 1 < rows.values[:, at].min():
+            raise InputError(
+                f"{names[at]} is in percent: write its threshold as {100 * limit:g}% or "
+                f"as {limit:g}%"
+            )
     for column, given in ranges.items():
         ends = finite_floats(given, f"the range of {column}")
         if ends.shape != (2,) or not 1 / LARGEST_MEAN < np.ptp(ends / 2) < LARGEST_MEAN:
             raise InputError(f"the range of {column} needs two different ends, within ±1e100")
         fixed[objectives.place(table, column, "--range")] = (float(ends[0]), float(ends[1]))
     return Scoring(objectives, names, units, fixed, family, p)
-
-
-def _notes(measured: Measurements, scale: Scale, objectives: Objectives) -> list[str]:
-    notes = []
-    if constant := [scale.objectives[at] for at in np.flatnonzero(scale.constant)]:
-        checked = " Its threshold is still checked." * any(
-            scale.constant[list(objectives.requirements)]
-        )
-        notes.append(f"Constant, and so left out of the score: {listing(constant, 10)}.{checked}")
-    if not measured.runs and len(set(measured.options)) < len(measured.options):
-        notes.append(
-            "Some names repeat, and each row counts as an option. If they are runs, use --runs."
-        )
-    scored = (objectives.weights > 0) & ~scale.constant
-    if scored.sum() > 1 and len(
-        noisy := noisy_ranges(measured, np.flatnonzero(scored & scale.from_data))
-    ):
-        names = listing([scale.objectives[at] for at in noisy])
-        notes.append(f"The range of {names} is within the noise. {range_advice(scale, noisy)}")
-    return notes

@@ -60,9 +60,16 @@ def parse_range(text: str) -> tuple[float, float]:
 
 def as_list(names: Names) -> list[str]:
     """Let one name stand for a list of one."""
-    if names is None or isinstance(names, str | int):
+    if isinstance(names, str) or not isinstance(names, Iterable):
         return [] if names is None else [str(names)]
     return [str(name) for name in names]
+
+
+def as_mapping(given: Mapping[Any, Any] | None, what: str) -> Mapping[Any, Any]:
+    """Return a mapping from columns, which is empty if none was given."""
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"{what} must be a dict whose keys are columns, not {given!r}")
+    return given or {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,14 +149,18 @@ def _weights_by_column(table: Table, scored: list[int], weights: Any) -> Mapping
     return named
 
 
-def name_columns(table: Table, given: list[str], spoken_for: set[int]) -> list[int]:
-    """Return the columns that name the options: as given, or else the first column of text."""
+def name_columns(table: Table, given: list[str], taken: set[int], filtered: set[int]) -> list[int]:
+    """Return the columns that name the options: as given, or else the first column of text.
+
+    Dates, and columns that rows are filtered by, serve only if there is no other.
+    """
     if given:
         return [table.find(name) for name in given]
-    for at, column in enumerate(table.columns):
-        # A first column of sizes, such as 7B and 13B, holds names too.
-        if at not in spoken_for and (
-            column.kind is Kind.WORD or (at == 0 and column.kind is Kind.QUANTITY)
-        ):
-            return [at]
-    return []
+    kinds = {at: column.kind for at, column in enumerate(table.columns) if at not in taken}
+    # A first column of sizes, such as 7B and 13B, holds names too.
+    texts = [
+        at
+        for at, kind in kinds.items()
+        if kind in {Kind.WORD, Kind.DATE} or (at, kind) == (0, Kind.QUANTITY)
+    ]
+    return sorted(texts, key=lambda at: (kinds[at] is Kind.DATE, at in filtered))[:1]

@@ -61,6 +61,16 @@ class Scoring:
     family: str
     p: float | None
 
+    @property
+    def full_marks(self) -> list[float]:
+        """What a success would be in each column of 0/1 outcomes, or NaN if nothing tells."""
+        usual = [
+            100.0 if unit == "%" else np.nan if self.objectives.rescaled else 1.0
+            for unit in self.units
+        ]
+        given = {at: sum(ends) for at, ends in self.ranges.items() if 0 in ends}
+        return [marks if marks == 100 else given.get(at, marks) for at, marks in enumerate(usual)]
+
     def scale(self, means: Array) -> Scale:
         """Return the scale that these means get."""
         low, high = means.min(axis=0), means.max(axis=0)

@@ -1,6 +1,7 @@
 """The verdict: whether the runs settle the choice, and if not, what keeps it open."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from radius.decision.scale import Scale
 from radius.display import Columns, Result, listing, number
 from radius.preferences import Constrained
 from radius.problem import TIE, Problem
+
+if TYPE_CHECKING:
+    from radius.decision.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Verdict(Result):
     unknown: Mask
     """K × d: the errors that matter, and of which the table tells nothing."""
     paired: bool
+    pairing: list[str]
+    """Where the pairing could not be used, or tells another story than the means."""
     runs: Indices
     more_runs: Indices | None
     """The plan, a forecast. None if no practical number of runs will settle the choice."""
@@ -48,7 +54,13 @@ class Verdict(Result):
     """With `low`, the ends of every mean's interval, on the scale."""
 
     def summary(self) -> list[str]:
-        return [*self._finding(), *self._unknown_errors(), *self.plan(), self._assumptions()]
+        return [
+            *self._finding(),
+            *self._unknown_errors(),
+            *self.pairing,
+            *self.plan(),
+            self._assumptions(),
+        ]
 
     def _finding(self) -> list[str]:
         name, margin = self.problem.option_name, self.standard.indifference
@@ -86,7 +98,8 @@ class Verdict(Result):
         )
         return [
             f"The error in {columns} is unknown for {options}: one run, or identical runs, do not "
-            f"show it. If a column has no error, declare it with --exact."
+            f"show it. If a column has no error, declare it with --exact. If it holds 0/1 "
+            f"outcomes and shows only 0, give its --range."
         ]
 
     def plan(self) -> list[str]:
@@ -103,7 +116,9 @@ class Verdict(Result):
             return [
                 f"Plan: no practical number of runs (up to {MOST_EXTRA_RUNS:,} more of "
                 "each) should "
-                f"settle it. An --indifference margin lets a near-tie settle."
+                f"settle it."
+                + " An --indifference margin lets a near-tie settle."
+                * bool(len(self.open_rivals))
             ]
         order = np.argsort(-self.more_runs, kind="stable")[: np.count_nonzero(self.more_runs)]
         runs = listing(
@@ -179,6 +194,7 @@ def judge(
         open_thresholds=doubted,
         unknown=evidence.unknown,
         paired=evidence.paired,
+        pairing=_pairing(evidence, open_rivals),
         runs=evidence.columns.counts,
         more_runs=np.zeros_like(everyone) if settled else plan_runs(evidence, open_rivals, margin),
         p_best=p_best,
@@ -186,3 +202,27 @@ def judge(
         low=low,
         high=high,
     )
+
+
+def _pairing(evidence: "Evidence", open_rivals: Indices) -> list[str]:
+    if not evidence.paired or evidence.champion is None:
+        return []
+    name, differences, lines = evidence.problem.option_name, evidence.differences, []
+    counts, champion = evidence.columns.counts, evidence.champion
+    partly = (differences.counts < counts) | (differences.counts < counts[champion])
+    if partly.any():
+        lines.append(
+            "The options do not all share the same folds. The means and P(best) take every run, "
+            "and the verdict compares two options on the folds that they share."
+        )
+    ahead = partly & (differences.means.sum(axis=1) < -TIE) & evidence.problem.feasible
+    if ahead.any():
+        names = listing([name(at) for at in np.flatnonzero(ahead).tolist()])
+        lines.append(f"On the folds that they share, {name(champion)} is behind {names}.")
+    if len(apart := open_rivals[np.isnan(differences.spreads[open_rivals]).all(axis=1)]):
+        lines.append(
+            "The pairing is of no use against "
+            f"{listing([name(at) for at in apart.tolist()])}: too few "
+            f"shared folds, the same difference on each, or 0/1 outcomes. The plan does without it."
+        )
+    return lines

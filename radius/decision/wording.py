@@ -50,7 +50,10 @@ def _left_out(decision: Decision) -> list[str]:
         by_name = listing([f"{name} ({count:,})" for name, count in counts.most_common()], most=10)
         lines.append(f"Left out {len(excluded):,} rows in all: {by_name}. --json lists them.")
     if decision.measured.runs and excluded:
-        lost = sorted({row.name for row in excluded} - {"", *decision.measured.options})
+        repeated = {
+            name for name, count in Counter(row.name for row in excluded).items() if count > 1
+        }
+        lost = sorted(repeated - {"", *decision.measured.options})
         lines += [f"No run of {listing(lost)} could be used."] * bool(lost)
     return lines
 
@@ -58,6 +61,8 @@ def _left_out(decision: Decision) -> list[str]:
 def _choice(decision: Decision, shown: Indices) -> Section:
     problem, names = decision.problem, decision.measured.options
     lines = [problem.headline() if problem.best else _nearest_to_feasible(decision)]
+    if decision.verdict:
+        lines.append(decision.verdict.summary()[0])
     if (problem.optimal & ~decision.pareto).any():
         undominated = [names[at] for at in np.flatnonzero(problem.optimal & decision.pareto)]
         lines.append(f"Of these, prefer {listing(undominated)}: the others are dominated.")

@@ -11,7 +11,7 @@ import pyarrow as pa
 from radius.checks import InputError
 from radius.tables.limits import MOST_COLUMNS, refuse_beyond
 from radius.tables.notation import EITHER_WAY
-from radius.tables.table import Column, NumberColumn, Table
+from radius.tables.table import Column, NumberColumn, Shown, Table
 from radius.tables.text_column import Convention, TextColumn
 
 
@@ -38,6 +38,10 @@ def read_frame(source: Any, decimal: str | None) -> Table:
 def _of_series(series: "pd.Series[Any]", convention: Convention) -> Column:
     if series.dtype.kind in "iu" and not series.hasnans:
         return NumberColumn(series.to_numpy())  # whole, as seeds may not fit a float
+    if str(series.dtype).lower().startswith(("float32", "float[")):
+        # Widened as it stands, 0.9 would become 0.89999998 and miss a threshold of 0.9.
+        narrow = pa.array(series.to_numpy(np.float32, na_value=np.nan))
+        return NumberColumn(narrow.cast(pa.string()).cast(pa.float64()).to_numpy())
     if series.dtype.kind in "iuf":
         return NumberColumn(series.to_numpy(np.float64, na_value=np.nan))
     if isinstance(series.dtype, pd.StringDtype):
@@ -47,13 +51,24 @@ def _of_series(series: "pd.Series[Any]", convention: Convention) -> Column:
     return column_of(series.astype(object).where(series.notna(), "").tolist(), convention)
 
 
-def column_of(cells: Sequence[object], convention: Convention) -> Column:
+def column_of(
+    cells: Sequence[object], convention: Convention, shown: Shown | None = None
+) -> Column:
     """Return a column of Python values, in which an empty cell is an empty string."""
-    if all(type(cell) in {int, float} or cell == "" for cell in cells):
-        return NumberColumn(
-            np.array([np.nan if cell == "" else cell for cell in cells], dtype=float)
-        )
-    return TextColumn(pa.chunked_array([list(map(_as_text, cells))], pa.string()), convention)
+    unit, factor, clash = shown or ("", 1, "")
+    values = [
+        float(f"{cell * factor:.15g}") if factor != 1 and isinstance(cell, float | int) else cell
+        for cell in cells
+    ]
+    if all(_is_number(cell) or (isinstance(cell, str) and not cell) for cell in values):
+        numbers = [np.nan if isinstance(cell, str) else cell for cell in values]
+        return NumberColumn(np.array(numbers, dtype=float), unit, clash)
+    texts = [_as_text(cell) + (unit if _is_number(cell) else "") for cell in values]
+    return TextColumn(pa.chunked_array([texts], pa.string()), convention, clash)
+
+
+def _is_number(cell: object) -> bool:
+    return isinstance(cell, float) or (type(cell) is int and abs(cell) < 1e300)
 
 
 def _as_text(cell: object) -> str:

@@ -74,7 +74,7 @@ def _usual_kinds(kinds: list[list[Kind]], width: int) -> list[Kind]:
     votes: list[Counter[Kind]] = [Counter() for _ in range(width)]
     for index, row in enumerate(kinds, 1):
         for column, kind in zip(votes, row, strict=True):
-            column[kind] += index * {Kind.BLANK: 0, Kind.WORD: 1}.get(kind, 3)
+            column[kind] += index * {Kind.BLANK: 0, Kind.WORD: 1, Kind.DATE: 1}.get(kind, 3)
     return [max(column, key=column.__getitem__) for column in votes]
 
 

@@ -34,12 +34,15 @@ NO_VALUE = (
 
 _BLANK = re.compile(r"(?i)^(?:|[-–—?.]+|n/?a|[-+]?nan|[-+]?inf|null|none|#[A-Z/0]+[!?]?|failed)$")
 
+_DATE = re.compile(r"(\d{4}([-/])\d\d\2\d\d|\d\d?([-/.])\d\d?\3\d{4})($|[ T]\d)")
+
 
 class Kind(Enum):
     BLANK = 0
     NUMBER = 1
     QUANTITY = 2
     WORD = 3
+    DATE = 4
 
 
 NUMERIC = {Kind.NUMBER, Kind.QUANTITY}
@@ -53,6 +56,8 @@ def kind_of(cell: str) -> Kind:
     """
     if _BLANK.match(cell):
         return Kind.BLANK
+    if _DATE.match(cell):
+        return Kind.DATE
     found = re.match(QUANTITY, cell)
     if not found or not _marks(found["digits"]):
         return Kind.WORD

@@ -9,7 +9,7 @@ import numpy as np
 from radius.checks import Array, Indices, InputError, Mask
 from radius.display import listing
 from radius.tables.footers import find_footers
-from radius.tables.table import Labels, Table, fold, suggestion, tidy_label
+from radius.tables.table import Labels, NumberColumn, Table, fold, suggestion, tidy_label
 
 
 class Excluded(NamedTuple):
@@ -33,9 +33,16 @@ class Rows:
 
 
 def usable_rows(
-    table: Table, columns: Sequence[int], name: Sequence[int], where: Mapping[int, Sequence[str]]
+    table: Table,
+    columns: Sequence[int],
+    name: Sequence[int],
+    where: Mapping[int, Sequence[str]],
+    optional: Sequence[int] = (),
 ) -> Rows:
-    """Return the rows that pass `where`, have a name, and hold a finite number in every column."""
+    """Return the rows that pass `where`, have a name, and hold a finite number in every column.
+
+    The `optional` columns follow the others in the values, and may have gaps.
+    """
     places = np.flatnonzero(_selected(table, where))
     labels = _joined_labels(table, name) if name else None
     nameless = np.zeros(len(places), dtype=bool)
@@ -46,19 +53,29 @@ def usable_rows(
         for line in table.lines[places[nameless][~_empty(table, places[nameless])]]
     ]
     places = places[~nameless]
+    for at in (*columns, *optional):
+        if clash := table.columns[at].clash:
+            raise InputError(
+                f"column {table.names[at]!r} mixes units: {clash}. Use one unit throughout"
+            )
     read = [
-        table.columns[at].numbers(places, table.names[at], table.lines[places]) for at in columns
+        table.columns[at].numbers(places, table.names[at], table.lines[places])
+        for at in (*columns, *optional)
     ]
     values = np.array([numbers.values for numbers in read]).T
-    complete = np.isfinite(values).all(axis=1)
+    complete = np.isfinite(values[:, : len(columns)]).all(axis=1)
     filled = complete.copy()
     filled[~complete] = ~_empty(table, places[~complete])
     places, values, complete = places[filled], values[filled], complete[filled]
     codes, names = (labels.codes[places], labels.names) if labels else _numbered(len(places))
 
-    reasons = _missing(table, columns, places, values)
+    reasons = _missing(table, columns, places, values[:, : len(columns)])
     kept = np.flatnonzero(complete)
-    found, doubts = find_footers(Labels(codes[kept], names), values[kept])
+    captions = Labels(codes[kept], names)
+    if not name and 0 not in columns and not isinstance(table.columns[0], NumberColumn):
+        first = table.columns[0].labels()  # numbered options have their Total there
+        captions = Labels(first.codes[places[kept]], first.names)
+    found, doubts = find_footers(captions, values[kept, : len(columns)])
     footers = kept[found]
     reasons |= dict.fromkeys(footers.tolist(), "it sums up or describes the other rows")
     complete[footers] = False
@@ -128,6 +145,11 @@ def _missing(
         for at, text in zip(
             lacking.tolist(), table.columns[column].texts(places[lacking]), strict=True
         ):
+            if text != table.names[column] and text in table.names:
+                raise InputError(
+                    f"row {table.lines[places[at]]} looks like another header, with {text!r} under "
+                    f"{table.names[column]!r}: keep one table to a file or sheet"
+                )
             found = f"{text[:40]!r}" if text else "missing"
             causes.setdefault(at, []).append(f"{table.names[column]} is {found}")
     return {at: listing(found, most=3) for at, found in causes.items()}

@@ -22,6 +22,16 @@ class Numbers(NamedTuple):
     note: str = ""
 
 
+class Shown(NamedTuple):
+    """How a workbook shows a column's numbers."""
+
+    unit: str = ""
+    factor: int = 1
+    """What a stored value is multiplied by to give the one that is shown."""
+    clash: str = ""
+    """Two cells in different units, if there are any."""
+
+
 class Labels(NamedTuple):
     codes: Indices
     """Each row's place in `names`."""
@@ -31,6 +41,8 @@ class Labels(NamedTuple):
 class Column(ABC):
     kind: Kind
     """What most of its first cells are."""
+    clash: str = ""
+    """Two cells that a workbook shows in different units, if there are any."""
 
     @abstractmethod
     def numbers(self, rows: Indices, name: str, lines: Indices) -> Numbers:
@@ -54,12 +66,12 @@ class Column(ABC):
 class NumberColumn(Column):
     """A column that came as numbers, from a DataFrame or a workbook."""
 
-    def __init__(self, values: Array) -> None:
-        self._values = values
+    def __init__(self, values: Array, unit: str = "", clash: str = "") -> None:
+        self._values, self._unit, self.clash = values, unit, clash
         self.kind = Kind.BLANK if np.isnan(values).all() else Kind.NUMBER
 
     def numbers(self, rows: Indices, name: str, lines: Indices) -> Numbers:
-        return Numbers(self._values[rows].astype(np.float64))
+        return Numbers(self._values[rows].astype(np.float64), self._unit)
 
     def texts(self, rows: Indices) -> list[str]:
         return _as_texts(self._values[rows])

@@ -46,8 +46,8 @@ class Convention:
 
 
 class TextColumn(Column):
-    def __init__(self, cells: Strings, convention: Convention) -> None:
-        self._cells, self._convention = cells, convention
+    def __init__(self, cells: Strings, convention: Convention, clash: str = "") -> None:
+        self._cells, self._convention, self.clash = cells, convention, clash
 
     @cached_property
     def kind(self) -> Kind:  # type: ignore[override]
@@ -108,7 +108,8 @@ class _Reading:
             _matches(parts.field("sign"), "[-−–]") | _matches(parts.field("inner_sign"), ".")
         ] *= -1
         units = pc.binary_join_element_wise(parts.field("prefix"), parts.field("suffix"), "")
-        return Numbers(values, self._unit(units, found & (values != 0)), note)
+        counted = found & ((values != 0) | _matches(units, "."))  # a bare 0 suits any unit
+        return Numbers(values, self._unit(units, counted), note)
 
     def _refuse_unreadable(self, unread: Mask) -> None:
         """A word is a missing value, but something with digits was meant as a number."""
@@ -140,7 +141,11 @@ class _Reading:
             return next(iter(shown), "."), ""
         example = self._where(open_.argmax())
         chosen = convention.mark_for(self.cells[open_.argmax()].as_py())
-        if chosen is None:
+        # No price has three decimals, so the delimiter is no reason to read one that way.
+        priced = not convention.mark and _matches(self.cells.filter(open_), r"[$€£¥]").any()
+        if chosen is None or (
+            priced and chosen in self.cells[open_.argmax()].as_py() and convention.delimiter != ","
+        ):
             raise InputError(
                 f"column {self.name!r}: {example} could have a decimal mark or a thousands "
                 f"separator. Say which mark is decimal with --decimal . or --decimal ,"

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import reduce
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from radius.checks import InputError
 from radius.display import listing
+from radius.tables.cell_formats import shown_units
 from radius.tables.frames import column_of
 from radius.tables.header import HEAD_ROWS, Layout, find_layout
 from radius.tables.limits import MOST_BYTES, MOST_SHEET_CELLS, refuse_beyond
@@ -32,7 +34,16 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     try:
         _check_size(data)
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        KeyError,
+        TypeError,
+        SyntaxError,
+    ) as error:
         raise InputError(f"the workbook cannot be opened: {error}") from None
 
 
@@ -50,11 +61,12 @@ def read_workbook(
         name = _chosen(layouts, wanted)
         layout = layouts[name]
         body = _body(sheets[name], layout.start)
+        shown = shown_units(data, name, layout.start, len(layout.names))
     if not body:
         raise InputError(f"the sheet {name!r} has no rows of data")
     texts = (row[at] for row in body[:HEAD_ROWS] for at in layout.numeric)
     convention = convention_of((text for text in texts if isinstance(text, str)), decimal)
-    columns = tuple(column_of(cells, convention) for cells in zip(*body, strict=True))
+    columns = tuple(map(column_of, zip(*body, strict=True), repeat(convention), shown))
     notes = (f"Read the sheet {name}.",) * (len(book.sheet_names) > 1) + layout.notes
     return Table(tuple(layout.names), columns, np.arange(len(body)) + layout.start + 1, notes)
 
