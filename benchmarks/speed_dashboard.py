@@ -97,7 +97,7 @@ def explore(browser: Browser, address: str) -> Iterator[dict[str, object]]:
         page = opened(browser, f"{address}/?preset={preset}", REGRET)
 
         def weigh(step: int, start: float = 0.2, page: Page = page) -> None:
-            click_slider(page, "weight-0", start + 0.09 * step)
+            click_slider(page, "weight-0-0", start + 0.09 * step)
 
         radii, regret = redraws(page, [BALLS, REGRET], weigh)
         yield row(f"{name}: weight to radii", radii)

@@ -95,6 +95,8 @@ class Scenario:
     typed_rho_star: Annotated[float, Meta(ge=0)] | None = None
     bound_horizon: Annotated[float, Meta(ge=1, le=1e300)] = 10_000.0
     which: Literal["proposition_1", "theorem_1"] = "proposition_1"
+    worked: Count | None = None
+    """The option whose numbers go into the formula, by default the closest rival."""
     r_share: Annotated[float, Meta(gt=0, lt=1)] = 1 / 3
     constant: Annotated[float, Meta(ge=1, le=1e300)] | None = None
 
@@ -159,6 +161,8 @@ class Scenario:
             and len(new.objectives) > 1
         ):
             outdated |= {"target": 1, "thresholds": {0: 0.5}}
+        elif self.family == "epsilon-constraint" != new.family and new.thresholds == {0: 0.5}:
+            outdated["thresholds"] = {}  # it came with the family
         return replace(new, **outdated | changes)
 
     def with_decision(self, decision: rd.Decision) -> "Scenario":

@@ -11,6 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from radius import InputError, figures
+from radius.checks import Array
 from radius.display import Columns, Section, cell, first_rows, printable
 from radius.export import csv_file
 from radius.figures import Chart, with_plotly
@@ -73,13 +74,21 @@ def table(columns: Columns, name: str) -> None:
     shown = {}
     for heading, cells in first_rows(columns, _MOST_ROWS).items():
         array = np.asarray(cells)  # numbers stay numbers, so that a click on a heading sorts them
-        shown[heading] = array if array.dtype.kind in "fi" else list(map(cell, cells))
+        shown[heading] = (
+            array if array.dtype.kind in "fi" and _moderate(array) else list(map(cell, cells))
+        )
     rounded = st.column_config.NumberColumn(format="%.5g")
     formats = {
         heading: rounded for heading, cells in shown.items() if np.asarray(cells).dtype.kind == "f"
     }
     st.dataframe(pd.DataFrame(shown), hide_index=True, column_config=formats, placeholder="–")
     table_download(lambda: columns, name)
+
+
+def _moderate(numbers: Array) -> bool:
+    """Say whether the grid can show these numbers, as it never writes an exponent."""
+    sizes = np.abs(numbers[numbers != 0])
+    return not ((sizes >= 1e9) | (sizes < 1e-7)).any()
 
 
 def table_download(columns: Callable[[], Columns], name: str, label: str = "CSV") -> None:

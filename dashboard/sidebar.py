@@ -1,6 +1,7 @@
 """The controls that pages share: instance, preference, noise, simulation, and saving."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -21,20 +22,32 @@ _FAMILY_NAMES = {
     "ideal-point": "Ideal-point: the weakest",
     "lp": "Lp: a weighted norm",
 }
+_NOT_OF_THE_INSTANCE = [
+    "example",
+    "request",
+    "gaps",
+    "typed_objectives",
+    "typed_sigma",
+    "bound_horizon",
+    "which",
+    "constant",
+]
 _HORIZONS = [k * 10**power for power in range(1, 7) for k in (1, 2, 5)]
 
 
 def instance() -> None:
     """Choose a preset."""
 
-    def choose(key: str) -> None:
-        kept = state.current()
-        state.load(PRESETS[key].scenario.changed(example=kept.example, request=kept.request))
+    def choose(key: str | None) -> None:
+        if key:
+            kept = {name: getattr(state.current(), name) for name in _NOT_OF_THE_INSTANCE}
+            state.load(replace(PRESETS[key].scenario, **kept))
 
     scenario = state.current()
     preset = PRESETS[scenario.preset]
     # With nothing selected, choosing the same preset again restores it.
-    edited = scenario.means != preset.scenario.means
+    edited = scenario.instance() != preset.scenario.instance()
+    own = scenario.private or scenario.objectives != preset.scenario.objectives
     state.control(
         st.selectbox,
         "Instance",
@@ -43,13 +56,13 @@ def instance() -> None:
         choose,
         options=list(PRESETS),
         format_func=lambda key: PRESETS[key].title,
-        placeholder="Your own options",
-        index=None if edited else 0,
+        placeholder="Your own options" if own else f"Changed: {preset.title}",
+        **({"index": None} if edited else {}),
     )
 
 
-def preference() -> None:
-    """Choose the family, its weights and any thresholds."""
+def family() -> None:
+    """Choose the family of preferences."""
     state.setting(
         st.selectbox,
         "Preference",
@@ -57,6 +70,11 @@ def preference() -> None:
         options=get_args(Family),
         format_func=_FAMILY_NAMES.get,
     )
+
+
+def preference() -> None:
+    """Choose the family, its weights and any thresholds."""
+    family()
     scenario = state.current()
     names = [short(name, 30) for name in scenario.objectives]
     by_name = {"options": range(len(names)), "format_func": names.__getitem__}
@@ -171,24 +189,27 @@ def sharing() -> None:
     """Put the scenario into the address, and offer to save or open it."""
 
     def open_file() -> None:
-        if file := st.session_state["scenario-file"]:
+        if file := st.session_state[uploader]:
+            st.session_state.files_opened = (
+                opened + 1
+            )  # an empty uploader takes the same file again
             try:
                 state.load(storage.from_file(file.getvalue()))
             except InputError as error:
                 state.complain(f"This file cannot be opened: {error}.")
 
-    scenario = state.current()
-    remark = publish()
+    opened, scenario, remark = st.session_state.get("files_opened", 0), state.latest(), publish()
+    uploader = f"scenario-file-{opened}"
     with st.expander("Share, save or open"):
         show.say(remark or "The address of this page is a link to all its settings.", "aside")
         show.download(
             "Save the scenario",
-            partial(storage.to_file, scenario),
+            lambda: storage.to_file(scenario()),
             "scenario.json",
             "application/json",
             quiet=False,
         )
-        st.file_uploader("Open a scenario", ["json"], key="scenario-file", on_change=open_file)
+        st.file_uploader("Open a scenario", ["json"], key=uploader, on_change=open_file)
 
 
 def publish() -> str:
@@ -202,15 +223,18 @@ def publish() -> str:
 def rho_star(name: str, value: float, largest: float) -> None:
     """Choose the winner's radius, if there is a choice."""
     if 0 < largest < float("inf"):
-        decimals = max(2, 2 - math.floor(math.log10(largest)))
+        # Round steps, since the browser wraps to 0 at an end that rounding has put out of reach.
+        decimals = 2 - math.floor(math.log10(largest))
+        step = 10.0**-decimals
+        end = round(math.ceil(largest / step - 1e-9) * step, decimals)
         state.control(
             st.slider,
             "Winner's radius ρ⋆",
             name,
-            value,
-            lambda chosen: state.update(**{name: chosen}),
+            min(value, end),
+            lambda chosen: state.update(**{name: min(chosen, largest)}),
             min_value=0.0,
-            max_value=largest,
-            step=largest / 100,
-            format=f"%.{decimals}f",
+            max_value=end,
+            step=step,
+            format=f"%.{max(decimals, 0)}f",
         )

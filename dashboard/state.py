@@ -4,6 +4,7 @@ The scenario is the only truth. Widgets are set from it on every run, so setting
 switch, and a link or a file needs only to replace it.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -32,7 +33,8 @@ def start() -> None:
     """Give a new visitor the scenario of their link, or else the opening one."""
     if "scenario" in st.session_state:
         return
-    st.session_state.scenario, st.session_state.table = OPENING.scenario, OPENING.table
+    st.session_state.table = OPENING.table
+    load(OPENING.scenario)
     link = st.query_params.to_dict()
     if "partial" in link:
         if OPENING.table:  # a reload: the options that the link lacks are the opening ones
@@ -53,6 +55,13 @@ def current() -> Scenario:
 def load(scenario: Scenario) -> None:
     """Replace this visitor's scenario."""
     st.session_state.scenario = scenario
+    st.session_state.setdefault("latest", [scenario])[0] = scenario
+
+
+def latest() -> Callable[[], Scenario]:
+    """Return a way to get the scenario later, from a download, which runs outside the session."""
+    box = st.session_state.latest
+    return lambda: box[0]
 
 
 def update(**changes: Any) -> None:
@@ -79,9 +88,27 @@ def control(
     /,
     **options: Any,
 ) -> None:
-    """Show a widget with this value, and call `write` when the visitor changes it."""
-    st.session_state[key] = value
+    """Show a widget with this value, and call `write` when the visitor changes it.
+
+    A value that changed elsewhere gets a new widget. Were it written into the old one, a browser
+    that is a step behind would send the old value back, and that would look like a change.
+    """
+    versions = st.session_state.setdefault("versions", {})
+    if not _same(st.session_state.get(f"{key}-{versions.setdefault(key, 0)}", value), value):
+        versions[key] += 1
+    key = f"{key}-{versions[key]}"
+    if options.keys() & {"index", "value"}:  # an empty default, which lets the widget be cleared
+        st.session_state[key] = value
+    elif widget.__name__ in {"selectbox", "radio"}:
+        options["index"] = list(options["options"]).index(value)
+    else:
+        options["default" if widget.__name__ == "multiselect" else "value"] = value
     widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
+
+
+def _same(shown: Any, value: Any) -> bool:
+    both_floats = isinstance(shown, float) and isinstance(value, float)
+    return math.isclose(shown, value) if both_floats else shown == value
 
 
 def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:

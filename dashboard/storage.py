@@ -34,6 +34,7 @@ _FROM_THE_OPTIONS = {
     "noise",
     "covariances",
     "pair",
+    "worked",
     "picks",
     "finished",
 }

@@ -96,6 +96,17 @@ def test_the_first_page_shows_regret_and_a_weight_changes_the_winner(visit):
     assert "weights=[0.3,0.7]" in unquote(page.url)
 
 
+def test_hurried_changes_set_nothing_else(visit):
+    page = visit()
+    page.get_by_role("slider", name="Weight of x1").focus()
+    for pause in (300, 220, 260, 350, 210, 300, 240, 280, 400, 230):
+        page.keyboard.press("ArrowLeft")
+        page.wait_for_timeout(pause)
+    expect(page.locator(".draggable .title")).to_contain_text("Best: 6, ρ⋆ = 0.00559")
+    settle(page)
+    assert unquote(page.url).endswith("?v=1&preset=paper&weights=[0.3,0.7]")
+
+
 def test_dragging_points_changes_the_winner_and_the_link_reproduces_it(visit):
     page = visit()
     for option, right, up in [(3, 40, 90), (2, 170, 40)]:
@@ -113,7 +124,9 @@ def test_dragging_points_changes_the_winner_and_the_link_reproduces_it(visit):
 def test_the_winners_radius_and_its_witness(visit):
     page = visit("?preset=linear")
     press(page, "Winner's radius", "ArrowRight", 25)
-    expect(page.locator(".draggable .title")).to_contain_text("ρ⋆ = 0.141")
+    expect(page.locator(".draggable .title")).to_contain_text("ρ⋆ = 0.119")
+    press(page, "Winner's radius", "End")
+    expect(page.locator(".draggable .title")).to_contain_text("ρ⋆ = 0.188")
     page.get_by_text("Break it").click()
     expect(page.locator(".witness")).to_contain_text("the best would be B")
 
@@ -136,7 +149,7 @@ def test_two_table_edits_in_a_row(visit):
 def test_settings_survive_a_page_switch(visit):
     page = visit("?v=1&preset=paper&weights=[0.1,0.9]")
     page.get_by_role("link", name="Bound calculator").click()
-    expect(page.get_by_test_id("stMain")).to_contain_text("Only 8 is")
+    expect(page.get_by_test_id("stMain")).to_contain_text("Only option 8 is")
     page.get_by_role("link", name="Explore").click()
     expect(headline(page)).to_contain_text("Option 8 is best")
     assert "weights" in page.url
@@ -147,6 +160,12 @@ def test_playing_moves_through_the_episodes(visit):
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page.locator(".st-key-canvas-estimates .title")).to_contain_text("Episode 200:")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    settle(page)
+    press(page, "Episode", "Home")
+    page.get_by_text("Share, save or open").click()
+    assert b'"moment":0.0,' in downloaded(
+        page, page.get_by_role("button", name="Save the scenario")
+    )
 
 
 def test_figures_and_tables_download(visit):

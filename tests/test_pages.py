@@ -127,7 +127,15 @@ def test_minimising_proposition_1_moves_both_controls():
 def test_a_scenario_file_opens():
     app = opened("explore", {})
     content = storage.to_file(PRESETS["kink"].scenario.changed(horizon=50))
-    app.file_uploader("scenario-file").set_value(("s.json", content, "application/json")).run()
+    app.file_uploader("scenario-file-0").set_value(("s.json", content, "application/json")).run()
     assert "A is best" in said(app)
-    app.file_uploader("scenario-file").set_value(("s.json", b"[]", "application/json")).run()
+    app.file_uploader("scenario-file-1").set_value(("s.json", b"[]", "application/json")).run()
     assert "not a scenario file" in said(app)
+
+
+def test_a_lesson_leaves_with_its_instance_and_a_threshold_with_its_family():
+    app = opened("explore", {"preset": "epsilon"})
+    assert "the highest x2 wins" in said(app)
+    app.selectbox("family-0").select("linear").run()
+    assert "the highest x2 wins" not in said(app)
+    assert app.session_state.scenario.thresholds == {}

@@ -23,7 +23,8 @@ VERSION_1 = replace(
     covariances=(((0.1, 0.0), (0.0, 0.1)),) * 2, policies=("scalar-ts", "mvn-ts-known"),
     horizon=500, repetitions=7, seed=3, witness=True, zoom=True, pair=(1, 0), moment=0.25,
     repetition=2, typed=True, gaps="0.3", typed_objectives=4, typed_sigma=0.1, typed_rho_star=0.1,
-    bound_horizon=1e9, which="theorem_1", r_share=0.5, constant=2.0, picks=(1, 0), finished=True,
+    bound_horizon=1e9, which="theorem_1", worked=1,
+    r_share=0.5, constant=2.0, picks=(1, 0), finished=True,
     example="paper", request=Request(("x1",), ("x2",), ranges={"x1": (0, 2)}, where={"x1": ("1",)}),
 )  # fmt: skip
 

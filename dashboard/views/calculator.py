@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -62,7 +63,7 @@ def page() -> None:
         show.table(handout.option_table(bounds, scenario.which), "terms")
         show.download(
             "LaTeX for a handout",
-            partial(handout.latex, bounds, scenario.which),
+            partial(handout.latex, bounds, scenario.which, scenario.worked),
             "bounds.tex",
             "text/x-tex",
             quiet=False,
@@ -107,20 +108,33 @@ def _source() -> None:
         with st.expander("Preference and noise"):
             sidebar.preference()
             sidebar.noise()
-    state.setting(
-        st.number_input,
-        "Horizon T",
-        "bound_horizon",
-        min_value=1.0,
-        max_value=1e300,
-        step=1000.0,
-        format="%g",
+    _large_number("Horizon T", "bound_horizon", "such as 1e18")
+
+
+def _large_number(label: str, field: str, hint: str, *, optional: bool = False) -> None:
+    """Take a number as text, since a number box cannot show an exponent."""
+
+    def write(text: str) -> None:
+        with suppress(ValueError):
+            value = None if optional and not text.strip() else float(text)
+            if value is None or 1 <= value <= 1e300:
+                return state.update(**{field: value})
+        return state.complain(f"{label} must be a number from 1 to 1e300, not {text!r}.")
+
+    value = getattr(state.current(), field)
+    state.control(
+        st.text_input,
+        label,
+        field,
+        "" if value is None else f"{value:.12g}",
+        write,
+        placeholder=hint,
     )
 
 
 def _gaps(text: str) -> list[float]:
     try:
-        return [float(part) for part in re.split(r"[,;\s]+", text.strip(",; "))]
+        return [float(part) for part in re.split(r"[,;]", text.strip(",; "))]
     except ValueError:
         raise rd.InputError(
             "write the gaps as numbers with commas between, such as 0.1, 0.2"
@@ -155,17 +169,7 @@ def _choices(bounds: rd.RegretBounds, field: str) -> None:
     )
     st.button("Minimise Proposition 1", on_click=minimise, width="stretch")
     true_constant = power_of_ten(rd.log_constant(bounds.formula.objectives) / math.log(10), 2)
-    state.setting(
-        st.number_input,
-        "In place of C(d)",
-        "constant",
-        value=None,
-        min_value=1.0,
-        max_value=1e300,
-        step=1.0,
-        format="%g",
-        placeholder=f"{true_constant}; try 1",
-    )
+    _large_number("In place of C(d)", "constant", f"{true_constant}; try 1", optional=True)
 
 
 def _formula(bounds: rd.RegretBounds, which: str) -> DeltaGenerator:
@@ -186,12 +190,15 @@ def _formula(bounds: rd.RegretBounds, which: str) -> DeltaGenerator:
     right.latex(worked.typeset())
     if worked.rivals:
         closest = sorted(worked.rivals, key=lambda at: problem.gaps[at])[:_MOST_LISTED]
-        option = left.selectbox(
+        option = worked.rival(state.current().worked)
+        state.control(
+            left.selectbox,
             "With the numbers of option",
-            closest,
+            "worked",
+            option,
+            lambda at: state.update(worked=at),
+            options=list(dict.fromkeys([*closest, option])),
             format_func=problem.option_name,
-            key="worked",
-            persist_state="session",
         )
         st.latex(worked.with_numbers(option))
     return st.container()

@@ -23,8 +23,15 @@ def page() -> None:
     """Draw the page."""
     with st.sidebar:
         sidebar.instance()
-        sidebar.noise()
-        sidebar.seed()
+        sidebar.family()
+        if state.current().picks:  # other noise would make other rounds of them
+            st.button(
+                "Start again",
+                on_click=lambda: state.update(seed=(state.current().seed + 1) % 2**31),
+            )
+        else:
+            sidebar.noise()
+            sidebar.seed()
         sidebar.sharing()
     scenario = state.current()
     if len(scenario.options) > _MOST_OPTIONS:
@@ -144,14 +151,8 @@ def _ending(scenario: Scenario, problem: rd.Problem, shown: list[Array]) -> None
             )
         else:
             show.table(revealed.columns(), "truth")
-    with st.container(horizontal=True):
-        st.button(
-            "Play on",
-            on_click=lambda: state.update(finished=False),
-            disabled=len(scenario.picks) >= MOST_ROUNDS,
-        )
-        st.button(
-            "Start again",
-            on_click=lambda: state.update(seed=(scenario.seed + 1) % 2**31),
-            type="primary",
-        )
+    st.button(
+        "Play on",
+        on_click=lambda: state.update(finished=False),
+        disabled=len(scenario.picks) >= MOST_ROUNDS,
+    )

@@ -80,17 +80,38 @@ def headline(radii: rd.Radii) -> str:
 
 def _lesson(scenario: Scenario) -> str:
     preset = PRESETS[scenario.preset]
-    if scenario.objectives != preset.scenario.objectives or scenario.private:
+    if scenario.private or scenario.objectives != preset.scenario.objectives:
         return (
             "The objectives are on their scale, where 1 is best, and each radius is how far an "
             "option's estimates may be off. Your data gives the same in your own units."
         )
-    return preset.lesson
+    # The first preset's lesson holds for any instance, and the others' only for their own.
+    return (
+        preset.lesson
+        if scenario.instance() == preset.scenario.instance()
+        else PRESETS["paper"].lesson
+    )
 
 
 def _space(scenario: Scenario, radii: rd.Radii) -> None:
     problem = radii.problem
     witness = radii.witness() if scenario.witness and not problem.optimal.all() else None
+    slider, switches = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with slider:
+        sidebar.rho_star("rho_star", radii.rho_star, radii.max_rho_star)
+    with switches:
+        state.setting(
+            st.toggle, "Break it", "witness", help="Show the smallest errors that change the winner"
+        )
+        state.setting(
+            st.toggle,
+            "Zoom in",
+            "zoom",
+            disabled=not (len(scenario.objectives) == 2 or scenario.pair),
+        )
+    with st.container():  # always there, so that the picture keeps its place on the page
+        if witness:
+            show.say(witness.sentence(), "witness")
     view = _view(scenario)
     if view == _CUBES:
         show.plotly(figures.cubes_3d(radii, witness, height=400), "cubes")
@@ -99,16 +120,6 @@ def _space(scenario: Scenario, radii: rd.Radii) -> None:
         show.figure(figures.bands.chart(radii, witness), "balls", height=400)
     else:
         _draggable(radii, witness, scenario.pair or (0, 1), zoom=scenario.zoom)
-    slider, switches = st.columns([3, 2], gap="medium", vertical_alignment="center")
-    with slider:
-        sidebar.rho_star("rho_star", radii.rho_star, radii.max_rho_star)
-    with switches:
-        state.setting(
-            st.toggle, "Break it", "witness", help="Show the smallest errors that change the winner"
-        )
-        state.setting(st.toggle, "Zoom in", "zoom", disabled=view in {_BANDS, _CUBES})
-    if witness:
-        show.say(witness.sentence(), "witness")
     if np.isfinite(radii.rho_star):
         show.say(radii.findings()[::2], "aside")
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from radius.bandits.policies import chooser
 from radius.bandits.posterior import KnownNoise, Model, Posterior, Prior
 from radius.checks import Array, InputError, Key, finite_floats, position, whole_number
-from radius.display import Columns, Result
+from radius.display import Columns, Result, unclashed
 from radius.noise import Gaussian
 from radius.preferences import Preference
 from radius.problem import Problem
@@ -31,8 +31,8 @@ class Proposal(Result):
         return [f"Try option {self.options[self.choice]}."]
 
     def columns(self) -> Columns:
-        samples = zip(self.objectives, self.samples.T, strict=True)
-        return {"option": self.options, **{f"sampled {name}": column for name, column in samples}}
+        samples = dict(zip(self.objectives, self.samples.T, strict=True))
+        return {"option": self.options, **unclashed(samples, {"option"})}
 
 
 class Sampler(Result):

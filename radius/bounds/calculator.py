@@ -21,7 +21,8 @@ SWEPT = {
     "gap": "smallest gap Δ",
 }
 _ASSUMED = (
-    "Gaps alone do not fix it, so it is for one instance that has them: equal linear weights, "
+    "Gaps alone do not fix the numerical bound, so it is for one instance that has them: equal "
+    "linear weights, "
     "independent Gaussian noise, and means on the diagonal, centred on 0.5."
 )
 
@@ -47,7 +48,7 @@ def bounds_from_gaps(
     objectives = whole_number(objectives, "the number of objectives", most=MOST_OBJECTIVES)
     typed = np.append(0.0, typed)
     means = np.outer(0.5 + typed.max() / 2 - typed, np.ones(objectives))
-    problem = Problem(means, options=["best", *(f"rival {a}" for a in range(1, len(typed)))])
+    problem = Problem(means, options=range(len(typed)))
     if not np.allclose(problem.gaps, typed, rtol=1e-4, atol=0):
         raise InputError(
             f"a gap of {typed[typed > 0].min():g} is lost in rounding: use 0 for a tie"

@@ -7,7 +7,7 @@ import numpy as np
 
 from radius.bounds.bound import power_of_ten
 from radius.bounds.premises import half_gap_failures, half_gap_witness
-from radius.bounds.regret import RegretBounds
+from radius.bounds.regret import LABELS, RegretBounds
 from radius.bounds.worked import worked_out
 from radius.display import PRINTED_ROWS, Columns, Section, first_rows, number, subject
 from radius.export import latex_table, latex_text
@@ -59,15 +59,20 @@ def sections(bounds: RegretBounds) -> list[Section]:
     ]
 
 
-def latex(bounds: RegretBounds, which: str = "proposition_1") -> str:
-    """Return the formula, the closest rival's numbers and the tables. It needs amsmath."""
+def latex(bounds: RegretBounds, which: str = "proposition_1", option: int | None = None) -> str:
+    """Return the formula, one rival's numbers (by default the closest's) and the tables."""
     worked = worked_out(bounds, which)
-    parts = [*map(latex_text, bounds.summary()), _centred(bounds.totals(), "")]
+    parts = [
+        "% To go into a document that loads amsmath.",
+        *map(latex_text, bounds.summary()),
+        _centred(bounds.totals(), ""),
+    ]
+    parts.append(f"{LABELS[which]} of Durand and Gagn\\'e (arXiv 1701.01095):")
     parts.append(f"\\[\n{worked.typeset()}\n\\]")
     if worked.rivals:
-        closest = worked.rivals[int(worked.formula.gaps.argmin())]
-        parts.append(latex_text(f"For {subject(bounds.problem.option_name(closest))}:"))
-        parts.append(f"\\[\n{worked.with_numbers(closest)}\n\\]")
+        rival = worked.rival(option)
+        parts.append(latex_text(f"For {subject(bounds.problem.option_name(rival))}:"))
+        parts.append(f"\\[\n{worked.with_numbers(rival)}\n\\]")
         parts.append(_centred(worked.columns(), r"\scriptsize\setlength{\tabcolsep}{3pt}"))
     return "\n\n".join(parts) + "\n"
 

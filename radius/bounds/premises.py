@@ -5,7 +5,7 @@ import numpy as np
 from radius.bounds.bound import Premise
 from radius.bounds.formulas import Formula, log_constant
 from radius.checks import Array, Indices
-from radius.display import listing, number
+from radius.display import listing, number, subject
 from radius.problem import Problem, merit
 from radius.radii import Radii, Witness
 from radius.radii.solver import just_inside
@@ -21,7 +21,9 @@ def shared_premises(problem: Problem, formula: Formula) -> list[Premise]:
         Premise(
             "One option is optimal",
             len(best) == 1,
-            f"Only {best[0]} is." if len(best) == 1 else f"Options {listing(best)} tie for best.",
+            f"Only {subject(best[0])} is."
+            if len(best) == 1
+            else f"Options {listing(best)} tie for best.",
         ),
         _monotone(problem),
         Premise(
@@ -57,7 +59,7 @@ def positive_radii(radii: Radii) -> Premise:
     smallest = int(radii.rho.argmin())
     holds = bool(radii.rho[smallest] > 0)
     name = radii.problem.option_name(smallest)
-    evidence = f"The smallest radius, that of option {name}, is {number(radii.rho[smallest])}"
+    evidence = f"The smallest radius, that of {subject(name)}, is {number(radii.rho[smallest])}"
     evidence += "." if holds else ", so the bound is infinite."
     return Premise("Proposition 1: the radii are positive", holds, evidence)
 

@@ -50,6 +50,15 @@ class Worked(Result):
         """The positions of the options that have terms."""
         return np.flatnonzero(~self.bounds.problem.optimal).tolist()
 
+    def rival(self, wanted: int | None = None) -> int:
+        """Return the position of this option if it is a rival, and otherwise of the closest one."""
+        rivals = self.rivals
+        return (
+            wanted
+            if wanted is not None and wanted in rivals
+            else rivals[self.formula.gaps.argmin()]
+        )
+
     def typeset(self) -> str:
         """Return the formula as LaTeX."""
         choice = [_THEOREM] if self.which == "theorem_1" else []

@@ -33,7 +33,7 @@ def plan_runs(evidence: Evidence, open_rivals: Indices, margin: float) -> Indice
         return None
 
     tried = np.unique(np.geomspace(1, MOST_EXTRA_RUNS + 1, 40).round()).astype(np.intp) - 1
-    for _ in range(2):
+    for _ in range(3):
         needed = _least_runs(evidence, open_rivals, tried[:, None], margin)
         enough = (needed <= MOST_EXTRA_RUNS).all(axis=1) & evidence.surely_feasible(tried)
         if not enough.any():

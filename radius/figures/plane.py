@@ -88,7 +88,7 @@ class Plane:
         if not len(boxes):
             return []
         if not bold:
-            return [Line(role, outlines, 1, opacity=max(0.42, 0.9 / len(boxes)), legend=legend)]
+            return [Line(role, outlines, 1, opacity=max(0.5, 0.9 / len(boxes)), legend=legend)]
         return [
             Region(role, shapely.union_all(boxes), opacity=0.22),
             Line(role, outlines, 1.6, legend=legend),

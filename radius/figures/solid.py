@@ -111,7 +111,7 @@ def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) ->
     }
     view = {
         "aspectmode": "data",
-        "camera": {"eye": {"x": 1.25, "y": -1.45, "z": 0.7}},
+        "camera": {"center": {"z": -0.15}, "eye": {"x": 1.5, "y": -1.7, "z": 0.8}},
         "uirevision": "kept",
     }
     margin = dict.fromkeys("lrtb", 0)

@@ -39,7 +39,7 @@ def tradeoff(
     top = 1.12 * max(min(curves.rho[0, rivals].max(), 4 * curves.rho[0, rivals[0]]), right)
     rivals = rivals[curves.rho[0, rivals] <= top]
     marks: list[Mark] = [
-        Line("muted", xy([0, right], [0, right]), 1.5, "dot"),
+        Line("muted", xy([0, right], [0, right]), 1.5, "dot", legend="equal radii"),
         Line("rival", strokes(xy(x, curves.rho[:, rivals[1:]].T)), 1.2, opacity=0.55),
         Line("rival", xy(x, curves.rho[:, rivals[0]]), 2.5, legend=curves.method.replace("-", " ")),
     ]

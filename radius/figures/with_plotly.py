@@ -19,7 +19,7 @@ def inert(text: str) -> str:
 def draw(chart: Chart, height: int = 460, width: int = 400) -> go.Figure:
     """Return a chart as a Plotly figure. `width` is the least that its labels should suit."""
     legend_rows = -(-sum(8 * len(mark.legend) + 40 for mark in chart.marks if mark.legend) // width)
-    plot_height = height - 85 - 20 * legend_rows
+    plot_height = height - 110 - 20 * legend_rows
     plot_width = min(width - 70, plot_height) if chart.square else width - 70
     annotations = [
         {

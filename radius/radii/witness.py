@@ -48,13 +48,17 @@ class Witness(Result):
         writes them.
         """
         write = amount or (lambda _, size, digits: number(size, digits))
-        clauses = []
-        for option in self.moved[:5].tolist():
-            errors = (self.estimates[option] - self.problem.means[option]) * steps
+        moved, clauses = self.moved[:5], []
+        size = float(np.abs(self.problem.means[self.problem.optimal]).max(initial=1))
+        for option in moved.tolist():
+            errors = self.estimates[option] - self.problem.means[option]
+            # Past a radius of 0 any error will do, and its size is only that of the overshoot.
+            slight = np.abs(errors) < 2 * _OVERSHOOTS[1] * size
             changes = [
-                f"{self.problem.objectives[at]} {write(at, abs(error), 4)} "
+                f"{self.problem.objectives[at]} "
+                f"{'slightly' if slight[at] else write(at, abs(error), 4)} "
                 f"{'higher' if error > 0 else 'lower'}"
-                for at, error in enumerate(errors.tolist())
+                for at, error in enumerate((errors * steps).tolist())
                 if error
             ]
             clauses.append(f"{subject(self.problem.option_name(option))} had {listing(changes)}")
