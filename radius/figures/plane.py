@@ -29,6 +29,7 @@ from radius.problem import Problem
 
 MOST_LABELS = 14
 MOST_POINTS = 3_000
+_MOST_LETTERS = 80  # in all the names together, so that long ones do not bury the picture
 _GRID = 360
 
 
@@ -171,6 +172,8 @@ class Plane:
                     )
                 )
         named = order[: MOST_LABELS if len(order) <= 60 else 4].tolist()
+        letters = np.cumsum([len(short(problem.option_name(at))) for at in named])
+        named = named[: np.count_nonzero(letters <= _MOST_LETTERS)]
         return [
             *marks,
             *(

@@ -171,7 +171,7 @@ def estimates_entering() -> list[Chart]:
     """
     problem = paper.problem(paper.EPSILON_CONSTRAINT)
     radii, run = rd.preference_radii(problem), rd.simulate(problem, paper.NOISE, estimates=True)
-    checkpoints = np.searchsorted(run.episodes, [60, 600, 10_000]).tolist()
+    checkpoints = np.searchsorted(run.episodes, [40, 300, 10_000]).tolist()
     charts = [figures.estimates.chart(run, radii, checkpoint) for checkpoint in checkpoints]
     return [*charts, figures.entering.chart(run, radii)]
 
