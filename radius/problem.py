@@ -61,7 +61,7 @@ class Problem(Result):
         if not np.isfinite(values).all():
             option = self.option_name(int(np.argmin(np.isfinite(values))))
             raise InputError(f"the preference gives NaN or infinity for option {option}")
-        optimal = winners(preference, array)
+        optimal = winners(preference, array, np.where(feasible, values, -np.inf))
         gaps = np.where(optimal, 0.0, values.max() - values)
         for result in (values, feasible, optimal, gaps):
             result.flags.writeable = False
@@ -109,9 +109,8 @@ def merit(preference: Preference, points: Array) -> Array:
     return np.where(preference.feasible(points), preference(points), -np.inf)
 
 
-def winners(preference: Preference, points: Array) -> Mask:
-    """Return which rows are feasible and tie, up to rounding, for the best feasible score."""
-    values = merit(preference, points)
+def winners(preference: Preference, points: Array, values: Array) -> Mask:
+    """Return which rows tie, up to rounding, for the best, given each row's merit."""
     top = int(values.argmax())
     least = float(values[top]) - TIE * preference.magnitude(points[top])
     return (values > -np.inf) & (values >= least)

@@ -180,6 +180,13 @@ def test_points_where_f_is_undefined_never_win():
     assert rd.preference_radii(problem).rho == pytest.approx([0.45, 0.45])
 
 
+def test_many_options_in_many_blocks():
+    means = np.random.default_rng(0).random((20_000, 3))
+    problem = rd.Problem(means, rd.Constrained(rd.Chebyshev([1, 2, 3]), {0: 0.5}))
+    closed, bisected = (rd.preference_radii(problem, method=method).rho for method in METHODS)
+    np.testing.assert_allclose(closed, bisected, rtol=0, atol=1e-9)
+
+
 def test_names_survive():
     frame = pd.DataFrame({"speed": [0.9, 0.4], "safety": [0.6, 0.7]}, index=["hare", "tortoise"])
     radii = rd.preference_radii(rd.Problem(frame, rd.EpsilonConstraint("speed", {"safety": 0.5})))

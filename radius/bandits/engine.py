@@ -73,9 +73,11 @@ class Engine:
         columns, ahead = np.arange(repetitions), np.arange(window)[:, None]
         at = np.zeros(repetitions, dtype=np.intp)
 
+        luck = luck.reshape(len(luck), -1)
+
         def observe(played: Indices, when: Indices) -> Array:
             cells = np.minimum(when, episodes - 1) * repetitions + columns
-            drawn = luck.reshape(len(luck), -1).take(cells, axis=1)
+            drawn = luck.take(cells, axis=1)
             return self._policy.model.encode(played, self._environment.outcomes(played, drawn))
 
         gains = np.zeros((len(posterior.weight), window + 1, repetitions))

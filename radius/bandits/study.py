@@ -139,11 +139,16 @@ class _Study:
         luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
         horizon = int(self.episodes[-1])
         size = max(1, _LUCK_AT_ONCE // max(repetitions, 32, repetitions * len(self.gaps) // 200))
+        size = min(size, horizon)
         with ThreadPoolExecutor(1) as thread:
             engine = Engine(self.policy, self.environment, repetitions, sample_rng, thread)
+            draw_luck = partial(self.environment.luck, luck_rng, size, repetitions)
+            coming = thread.submit(draw_luck)
             for start in range(0, horizon, size):
                 stop = min(start + size, horizon)
-                luck = self.environment.luck(luck_rng, stop - start, repetitions)
+                luck = coming.result()[:, : stop - start]
+                if stop < horizon:
+                    coming = thread.submit(draw_luck)
                 played = engine.play(luck)
                 low, high = np.searchsorted(self.episodes, [start, stop], side="right")
                 checkpoints = self.episodes[low:high].tolist()

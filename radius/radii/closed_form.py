@@ -6,12 +6,17 @@ and once the level is below the floor, a rival wins by turning infeasible.
 Time and memory are O(K·d).
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from radius.checks import Array, Indices
 from radius.preferences import Solvable
 from radius.problem import Problem
 from radius.radii.solver import Reach, Solver, just_inside
+
+_BLOCK = 8_192
 
 
 class ClosedForm(Solver):
@@ -35,7 +40,7 @@ class ClosedForm(Solver):
         # most other winners, which spares a table of all pairs when many are tied.
         radius, candidates = 0.0, np.arange(len(self.winners))
         while len(candidates):
-            shared = self._shared(candidates[0], slice(None))
+            shared = self._by_block(partial(self._shared, candidates[0]))
             closest = int(shared.argmin())
             radius = max(radius, float(shared[closest]))
             others = candidates[1:]
@@ -48,12 +53,21 @@ class ClosedForm(Solver):
         inside = just_inside(self.winners, rho_star)
         feasible = inside <= self.winner_slack
         level = float(self.inner(self.winners[feasible] - rho_star).max())
-        rho = np.maximum(self.inner.shift_to(self.rivals, level), -self.rival_slack)
+        rho = self._by_block(
+            lambda rows: np.maximum(
+                self.inner.shift_to(self.rivals[rows], level), -self.rival_slack[rows]
+            )
+        )
         moves = np.broadcast_to(1.0, self.rivals.shape)
         if not (inside <= self.to_floor)[feasible].any():
             moves = np.where(self.rival_slack < rho, -1.0, 1.0)[:, None] * moves
             rho = np.minimum(rho, self.rival_slack)
         return Reach(np.maximum(rho, 0), np.broadcast_to(-1.0, self.winners.shape), moves)
+
+    def _by_block(self, radii_of: Callable[[slice], Array]) -> Array:
+        """Go through the rivals in blocks that stay in the processor's cache."""
+        starts = range(0, len(self.rivals), _BLOCK)
+        return np.concatenate([radii_of(slice(start, start + _BLOCK)) for start in starts])
 
     def _shared(self, winner: int | Indices, rival: int | slice) -> Array:
         """Return the largest radius that a winner and a rival can both have."""

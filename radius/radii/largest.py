@@ -1,6 +1,6 @@
 """The largest valid radii of a problem."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from radius.problem import Problem, merit
 from radius.radii.bisection import Bisection
 from radius.radii.closed_form import ClosedForm
 from radius.radii.limits import Limit, rival_limits, winner_limit
-from radius.radii.solver import Solver, just_inside
+from radius.radii.solver import Reach, Solver, just_inside
 from radius.radii.witness import Witness, find_witness
 
 METHODS = ("auto", ClosedForm.method, Bisection.method)
@@ -35,7 +35,7 @@ class Radii(Result):
     method: str
     exact: bool
     """False if a search found the radii. A search can miss, so they are estimates from above."""
-    _moves: Array = field(kw_only=True)
+    _reach: Reach | None = None
 
     def witness(self, option: Key | None = None) -> Witness:
         """Return estimates just outside this option's ball at which the winner changes.
@@ -46,15 +46,18 @@ class Radii(Result):
             index = int(self.rho.argmin())
         else:
             index = position(option, self.problem.options, "option")
-        return find_witness(self.problem, self.rho, self._moves, index)
+        moves, optimal = np.ones_like(self.problem.means), self.problem.optimal
+        if self._reach:
+            moves[optimal], moves[~optimal] = self._reach.winner_moves, self._reach.rival_moves
+        return find_witness(self.problem, self.rho, moves, index)
 
     @property
     def level(self) -> float:
         """The lowest score in the winner's ball, which the rivals' balls stay below. Else NaN."""
-        if not np.isfinite(self.rho_star):
+        if self._reach is None:
             return np.nan
-        winners, moves = (rows[self.problem.optimal] for rows in (self.problem.means, self._moves))
-        lowest = winners + just_inside(winners, self.rho_star)[:, None] * moves
+        winners = self.problem.means[self.problem.optimal]
+        lowest = winners + just_inside(winners, self.rho_star)[:, None] * self._reach.winner_moves
         return float(merit(self.problem.preference, lowest).max())
 
     @property
@@ -136,24 +139,21 @@ def preference_radii(
     kind = solver_for(problem, method)
     if rho_star is not None:
         rho_star = finite_number(rho_star, "ρ⋆ (rho_star)", least=0)
-    rho, moves = np.full(len(problem.means), np.inf), np.ones_like(problem.means)
+    rho = np.full(len(problem.means), np.inf)
     if problem.optimal.all():
-        return Radii(problem, rho, np.inf, np.inf, np.inf, kind.method, True, _moves=moves)
+        return Radii(problem, rho, np.inf, np.inf, np.inf, kind.method, True)
     if not problem.optimal.any():
         rho = -problem.preference.slack(problem.means)
-        return Radii(
-            problem, rho, np.nan, float(rho.min()), np.nan, kind.method, True, _moves=moves
-        )
+        return Radii(problem, rho, np.nan, float(rho.min()), np.nan, kind.method, True)
 
     solver = kind(problem)
     largest = solver.max_rho_star()
     uniform = min(solver.uniform_radius(), largest)
     rho_star = uniform if rho_star is None else _at_most(rho_star, largest)
     reach = solver.reach(rho_star)
-    rho[problem.optimal], moves[problem.optimal] = rho_star, reach.winner_moves
-    rho[~problem.optimal], moves[~problem.optimal] = reach.rho, reach.rival_moves
+    rho[problem.optimal], rho[~problem.optimal] = rho_star, reach.rho
     exact = problem.preference.monotone
-    return Radii(problem, rho, rho_star, uniform, largest, kind.method, exact, _moves=moves)
+    return Radii(problem, rho, rho_star, uniform, largest, kind.method, exact, reach)
 
 
 def solver_for(problem: Problem, method: str) -> type[Solver]:

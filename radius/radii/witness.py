@@ -36,7 +36,10 @@ class Witness(Result):
     @property
     def best(self) -> tuple[str, ...]:
         """Who wins at these estimates: nobody, if none is feasible."""
-        found = np.flatnonzero(winners(self.problem.preference, self.estimates))
+        preference = self.problem.preference
+        found = np.flatnonzero(
+            winners(preference, self.estimates, merit(preference, self.estimates))
+        )
         return tuple(map(self.problem.option_name, found.tolist()))
 
     def sentence(
