@@ -1,6 +1,6 @@
 """The dashboard in Chromium: from the command to a picture, and from a change to its redraw.
 
-Each figure is a median, and includes the browser's work on the same machine.
+A redraw is the median of seven changes. Each figure includes the browser's own work.
 """
 
 import tempfile
@@ -14,10 +14,13 @@ from playwright.sync_api import Browser, Page
 from browser import chromium, served, settle
 from timing import options_table, rounded, runs_table
 
+FIND = """function find(root, selector) {
+  return root.querySelector(selector) ?? [...root.querySelectorAll("*")]
+    .map(element => element.shadowRoot && find(element.shadowRoot, selector)).find(Boolean);
+}"""
 # Resolves with the milliseconds from the pointer's release to a change in each element's text.
 WATCH = """selectors => {
-  const find = (root, selector) => root.querySelector(selector) ?? [...root.querySelectorAll("*")]
-    .map(element => element.shadowRoot && find(element.shadowRoot, selector)).find(Boolean);
+  FIND
   const roots = selectors.map(selector => find(document, selector).getRootNode());
   const text = at => roots[at].querySelector(selectors[at])?.textContent;
   const released = new Promise(done =>
@@ -31,7 +34,7 @@ WATCH = """selectors => {
       }
     }, 5);
   })));
-}"""
+}""".replace("FIND", FIND)
 BALLS, REGRET = ".draggable svg", ".st-key-figure-regret .legend"
 
 
@@ -39,12 +42,14 @@ def row(work: str, seconds: float) -> dict[str, object]:
     return {"work": work, "seconds": rounded(seconds)}
 
 
-def first_picture(browser: Browser, *arguments: str) -> float:
-    page, start = browser.new_page(), time.perf_counter()
+def first_pictures(browser: Browser, *arguments: str) -> list[float]:
+    """Return the seconds from the command to the radii, and to the regret."""
+    page, start, seconds = browser.new_page(), time.perf_counter(), []
     with served(*arguments) as address:
         page.goto(address)
-        page.wait_for_selector(".draggable svg, .js-plotly-plot")
-        seconds = time.perf_counter() - start
+        for selector in (BALLS, REGRET):
+            page.wait_for_function(f"selector => ({FIND})(document, selector)", arg=selector)
+            seconds.append(time.perf_counter() - start)
         page.close()
     return seconds
 
@@ -130,10 +135,14 @@ def other_pages(browser: Browser, address: str, folder: Path) -> Iterator[dict[s
 
 def measure() -> list[dict[str, object]]:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        rows = [row("command to first picture", median(first_picture(browser) for _ in range(3)))]
+        radii, regret = zip(*(first_pictures(browser) for _ in range(3)), strict=True)
+        rows = [
+            row("command to regret chart", median(regret)),
+            row("command to first picture", median(radii)),
+        ]
         for options in (2_000, 20_000):
             options_table(options).to_csv(file := Path(folder, "options.csv"), index=False)
-            seconds = first_picture(browser, str(file), "--max", "a", "--min", "b")
+            seconds, _ = first_pictures(browser, str(file), "--max", "a", "--min", "b")
             rows.append(row(f"likewise, {options:,} options", seconds))
         with served() as address:
             return [*rows, *explore(browser, address), *other_pages(browser, address, Path(folder))]

@@ -51,6 +51,7 @@ def opened(page, link):
     app = AppTest.from_string(SCRIPT.format(page), default_timeout=60)
     for key, value in (QUICK | link).items():
         app.query_params[key] = value if key == "preset" else json.dumps(value)
+    app.session_state.explored = True  # no browser to wait for
     app.run()
     assert not app.exception
     return app

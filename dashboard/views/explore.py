@@ -3,6 +3,7 @@
 The fast parts are drawn first, into places laid out beforehand, so the slow ones hold nothing up.
 """
 
+import time
 from itertools import combinations
 
 import numpy as np
@@ -21,6 +22,9 @@ from ..scenario import Scenario
 from . import editor, replay
 
 _MOST_HANDLES = 200
+# Seconds for the browser to paint the radii before the rest competes with them. On a first visit
+# the rest includes loading Plotly, which blocks the browser for a second or more.
+_HEAD_START, _FIRST_HEAD_START = 0.1, 0.8
 _BANDS, _CUBES = "Tolerance bands", "Three dimensions"
 
 
@@ -47,6 +51,8 @@ def page() -> None:
         show.say(_lesson(scenario), "aside")
         with left:
             _space(scenario, radii)
+        time.sleep(_HEAD_START if "explored" in st.session_state else _FIRST_HEAD_START)
+        st.session_state.explored = True
         regret, trade = right.container(), right.container()
         with trade:
             _tradeoff(scenario, radii)
