@@ -24,10 +24,9 @@ class Layout:
 
 
 def find_layout(head: Sequence[Sequence[str]], wanted: Collection[str]) -> Layout:
-    """Take for the header the first row that names the most columns of numbers.
+    """Find the header, if there is one, and the columns of numbers.
 
-    It cannot lie below a full row of numbers, unless an empty row sets that apart as a title.
-    The `wanted` column names settle what that leaves open, such as a header of years.
+    The `wanted` column names settle what the cells leave open, such as a header of years.
     """
     rows = [[cell.strip() for cell in row] for row in head]
     width = max(map(len, rows), default=0)
@@ -38,7 +37,29 @@ def find_layout(head: Sequence[Sequence[str]], wanted: Collection[str]) -> Layou
     # A number up to the width may be the position of a column in a file with no header.
     asked = {fold(name) for name in wanted} - {str(at) for at in range(1, width + 1)}
 
-    header, best, below_numbers, wide = None, (0, 0), False, max(map(_filled, rows), default=0) > 1
+    header = _header_row(rows, kinds, usual, asked)
+    if header is None:
+        start = top = next((at for at, row in enumerate(kinds) if NUMERIC.intersection(row)), 0)
+        names = [str(at) for at in range(1, max(map(len, rows[start:]), default=0) + 1)]
+        notes = ["No header was found, so the columns are 1, 2, …"]
+    else:
+        start, top, notes = header + 1, header, []
+        names = [" ".join(name.split()) or str(at) for at, name in enumerate(rows[header], 1)]
+    if above := [str(at) for at, row in enumerate(rows[:top], 1) if any(row)]:
+        notes.append(f"Skipped as a title: row{'s' * (len(above) > 1)} {', '.join(above)}.")
+    return Layout(names, start, tuple(notes), numeric, _full_rows(kinds[start:], numeric))
+
+
+def _header_row(
+    rows: list[list[str]], kinds: list[list[Kind]], usual: list[Kind], asked: set[str]
+) -> int | None:
+    """Return the first row that names the most columns of numbers.
+
+    It cannot lie below a full row of numbers, unless an empty row sets that apart as a title.
+    """
+    numeric = [at for at, kind in enumerate(usual) if kind in NUMERIC]
+    wide = max(map(_filled, rows), default=0) > 1
+    header, best, below_numbers = None, (0, 0), False
     for index, (row, row_kinds) in enumerate(zip(rows, kinds, strict=True)):
         titles = {
             row[at] for at in numeric if row_kinds[at] not in {usual[at], Kind.BLANK, Kind.NUMBER}
@@ -50,23 +71,7 @@ def find_layout(head: Sequence[Sequence[str]], wanted: Collection[str]) -> Layou
             below_numbers = False
         elif _full_rows([row_kinds], numeric):
             below_numbers = True
-
-    if header is None:
-        start = next((at for at, row in enumerate(kinds) if NUMERIC.intersection(row)), 0)
-        width = max(map(len, rows[start:]), default=0)
-        names, notes = (
-            [str(at) for at in range(1, width + 1)],
-            ["No header was found, so the columns are 1, 2, …"],
-        )
-    else:
-        start, notes = header + 1, []
-        names = [" ".join(name.split()) or str(at) for at, name in enumerate(rows[header], 1)]
-    above = [
-        str(at) for at, row in enumerate(rows[: start if header is None else header], 1) if any(row)
-    ]
-    if above:
-        notes.append(f"Skipped as a title: row{'s' * (len(above) > 1)} {', '.join(above)}.")
-    return Layout(names, start, tuple(notes), numeric, _full_rows(kinds[start:], numeric))
+    return header
 
 
 def _usual_kinds(kinds: list[list[Kind]], width: int) -> list[Kind]:
