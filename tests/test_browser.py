@@ -134,13 +134,19 @@ def test_the_winners_radius_and_its_witness(visit):
 def test_two_table_edits_in_a_row(visit):
     page = visit("?preset=linear")
     grid = page.locator('[class*="st-key-editor"] canvas').first
-    grid.scroll_into_view_if_needed()
+    field = page.locator("#portal input")
+    expect(page.locator(".st-key-figure-inside .legend")).to_be_attached()  # the last to load
     for row, across, value, best in [(2, 0.55, "0.95", "B"), (3, 0.9, "1", "C")]:
-        box = grid.bounding_box()
-        page.mouse.click(box["x"] + across * box["width"], box["y"] + 35 * (row + 0.5))
-        page.keyboard.press("Enter")
-        page.locator("#portal input").fill(value)
-        page.keyboard.press("Enter")
+        place = {"x": across * grid.bounding_box()["width"], "y": 35 * (row + 0.5)}
+        # The grid is a canvas that takes the focus a frame late. One click selects, another edits.
+        for _ in range(10):
+            grid.click(position=place, force=True)
+            page.wait_for_timeout(600)
+            if field.is_visible():
+                break
+        field.fill(value)
+        page.wait_for_timeout(200)
+        field.press("Enter")
         expect(headline(page)).to_contain_text(f"{best} is best")
         settle(page)
     assert "means=[[0.7,0.7],[0.95,0.76],[0.78,1.0]]" in unquote(page.url)
