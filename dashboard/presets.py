@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from radius import paper
+from radius.preferences.base import default_objectives
 
 from .scenario import Scenario
 
@@ -21,7 +22,7 @@ class Preset(NamedTuple):
 def _scenario(
     key: str, means: tuple[tuple[float, ...], ...], names: str = "", **settings: Any
 ) -> Scenario:
-    objectives = tuple(f"x{at + 1}" for at in range(len(means[0])))
+    objectives = default_objectives(len(means[0]))
     options = tuple(names) or tuple(str(at + 1) for at in range(len(means)))
     settings.setdefault(
         "weights", paper.WEIGHTS if len(objectives) == 2 else (0.5,) * len(objectives)

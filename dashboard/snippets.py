@@ -7,12 +7,12 @@ import numpy as np
 
 from radius import paper
 from radius.display import Columns
+from radius.preferences import FAMILIES
 
 from .scenario import Scenario
 
 _IMPORTS = "import radius as rd\nfrom radius import figures\n"
 _MOST_INLINE = 300
-_CLASSES = {"linear": "Linear", "chebyshev": "Chebyshev", "ideal-point": "IdealPoint", "lp": "Lp"}
 
 
 def options_table(scenario: Scenario) -> Columns:
@@ -55,7 +55,7 @@ def _preference(scenario: Scenario) -> str:
     if scenario.family == "epsilon-constraint":
         return f"rd.EpsilonConstraint({scenario.target}, {scenario.thresholds!r}{floor})"
     exponent = f", p={scenario.p!r}" * (scenario.family == "lp")
-    weighted = f"rd.{_CLASSES[scenario.family]}({list(scenario.weights)!r}{exponent})"
+    weighted = f"rd.{FAMILIES[scenario.family].__name__}({list(scenario.weights)!r}{exponent})"
     return (
         f"rd.Constrained({weighted}, {scenario.thresholds!r}{floor})"
         if scenario.thresholds

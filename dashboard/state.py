@@ -1,7 +1,7 @@
 """One visitor's scenario, and widgets that show it and write to it.
 
-The scenario is the only truth. Widgets are set from it on every run, so settings survive a page
-switch, and a link or a file needs only to replace it.
+The scenario is the only truth. Widgets only show it, so settings survive a page switch, and a link
+or a file needs only to replace it.
 """
 
 import math
@@ -97,7 +97,7 @@ def control(
     if not _same(st.session_state.get(f"{key}-{versions.setdefault(key, 0)}", value), value):
         versions[key] += 1
     key = f"{key}-{versions[key]}"
-    if options.keys() & {"index", "value"}:  # an empty default, which lets the widget be cleared
+    if "index" in options:  # an empty default, which lets the widget be cleared
         st.session_state[key] = value
     elif widget.__name__ in {"selectbox", "radio"}:
         options["index"] = list(options["options"]).index(value)

@@ -100,9 +100,9 @@ def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
     return table if rows <= most else f"{table}\n… and {rows - most:,} more rows"
 
 
-def text_report(sentences: Sequence[str], columns: Columns, most: int = PRINTED_ROWS) -> str:
+def text_report(sentences: Sequence[str], columns: Columns) -> str:
     """Lay out sentences above a table."""
-    return "\n".join([*map(printable, sentences), "", text_table(columns, most)]).strip()
+    return "\n".join([*map(printable, sentences), "", text_table(columns)]).strip()
 
 
 class Section(NamedTuple):

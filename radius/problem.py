@@ -104,6 +104,12 @@ class Problem(Result):
         return {"option": self.options, **unclashed(means, {"option", *scores}), **scores}
 
 
+def require_best(problem: Problem) -> None:
+    """Refuse a problem with no feasible option, against which regret has no meaning."""
+    if not problem.optimal.any():
+        raise InputError(f"regret needs a best option. {problem.headline()}")
+
+
 def merit(preference: Preference, points: Array) -> Array:
     """Return the scores with which points can win: −∞ for an infeasible one."""
     return np.where(preference.feasible(points), preference(points), -np.inf)

@@ -21,7 +21,7 @@ from radius.bandits.posterior import Model, Prior, moments
 from radius.bandits.simulation import Simulation
 from radius.checks import Array, Indices, InputError, whole_number
 from radius.noise import Noise, checked_noise
-from radius.problem import Problem
+from radius.problem import Problem, require_best
 
 MOST_EPISODES = 10**10
 MOST_RECORDED = 250_000_000
@@ -71,8 +71,7 @@ def simulate(
     repetitions = whole_number(repetitions, "repetitions", most=MOST_RECORDED // recorded)
     if workers == 0:
         raise InputError("workers must be at least 1, or -1 for one on each core")
-    if not problem.optimal.any():
-        raise InputError(f"regret needs a best option. {problem.headline()}")
+    require_best(problem)
     model = objective_model(policy, problem, noise, prior)
     study = _Study(
         make_policy(policy, problem, model),

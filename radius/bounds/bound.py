@@ -46,9 +46,14 @@ class Bound:
         return cls(_unwrapped(value), _unwrapped(log / math.log(10)), not failed, " ".join(failed))
 
     @property
+    def last_log10(self) -> float:
+        """The logarithm of the value at the last horizon."""
+        return float(np.ravel(self.log10)[-1])
+
+    @property
     def text(self) -> str:
         """The value at the last horizon, however large."""
-        return power_of_ten(float(np.ravel(self.log10)[-1]))
+        return power_of_ten(self.last_log10)
 
     def __repr__(self) -> str:
         return (

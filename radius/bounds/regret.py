@@ -15,7 +15,7 @@ from radius.bounds.premises import half_gap_premise, positive_radii, shared_prem
 from radius.checks import Array, InputError, assign, finite_floats, finite_number
 from radius.display import Columns, Result, number
 from radius.noise import Noise, checked_noise
-from radius.problem import Problem
+from radius.problem import Problem, require_best
 from radius.radii import Radii, preference_radii
 
 LABELS = {
@@ -128,7 +128,7 @@ class RegretBounds(Result):
     def totals(self) -> Columns:
         """Return the four bounds at the last horizon, as text where a float would overflow."""
         bounds = self.all().values()
-        log10 = [float(np.ravel(bound.log10)[-1]) for bound in bounds]
+        log10 = [bound.last_log10 for bound in bounds]
         return {
             "bound": list(LABELS.values()),
             "regret": list(map(table_entry, log10)),
@@ -157,8 +157,7 @@ def regret_bounds(
     noise, horizons = checked_noise(noise, problem), checked_horizons(horizon)
     if not 0 < finite_number(r_share, "r_share") < 1:
         raise InputError(f"r_share, r_a/ρ_a, must lie strictly between 0 and 1, not {r_share:g}")
-    if not problem.optimal.any():
-        raise InputError(f"regret needs a best option. {problem.headline()}")
+    require_best(problem)
     objectives = len(problem.objectives)
     log_c: float = log_constant(objectives)
     if constant is not None:

@@ -17,6 +17,7 @@ from radius.decision.tabulated import document
 from radius.decision.wording import preamble
 from radius.display import Section, printable, text_sections
 from radius.export import csv_file, csv_text, json_text, write_whole
+from radius.noise import Noise
 
 _PRINTED_OPTIONS = 20
 
@@ -43,14 +44,13 @@ def analyze(arguments: Namespace) -> None:
 
 def simulate(arguments: Namespace) -> None:
     """Run Thompson sampling many times, and report its regret."""
-    decision = rd.decide(source_of(arguments), **request_of(arguments))
-    problem, (noise, stated) = decision.problem, noise_of(arguments, decision)
+    decision, noise, setting = _noisy_decision(arguments)
+    problem = decision.problem
     settings = arguments.horizon, arguments.repetitions, arguments.seed
     runs = {
         policy: rd.simulate(problem, noise, policy, *settings, workers=arguments.workers)
         for policy in dict.fromkeys(arguments.policy or ["mvn-ts"])
     }
-    setting = [*preamble(decision), Section("Noise", [stated])]
     plays = {policy: run.plays.mean(axis=0) for policy, run in runs.items()}
     if arguments.json:
         _print_notes(setting)
@@ -102,6 +102,13 @@ def dashboard(arguments: Namespace) -> None:
     serve(source, request_of(arguments), host=arguments.host, port=arguments.port)
 
 
+def _noisy_decision(arguments: Namespace) -> tuple[rd.Decision, Noise, list[Section]]:
+    """Return the table's decision, its noise, and the sections that state both."""
+    decision = rd.decide(source_of(arguments), **request_of(arguments))
+    noise, stated = noise_of(arguments, decision)
+    return decision, noise, [*preamble(decision), Section("Noise", [stated])]
+
+
 def _bounds(arguments: Namespace) -> tuple[rd.RegretBounds, list[Section]]:
     if (arguments.source is None) == (arguments.gaps is None):
         raise InputError("give either SOURCE, or --gaps with --objectives and --sigma")
@@ -113,12 +120,10 @@ def _bounds(arguments: Namespace) -> tuple[rd.RegretBounds, list[Section]]:
         if request_of(arguments) or arguments.noise != "gaussian" or arguments.correlation:
             raise InputError("--gaps takes no table, preference or noise flags but --sigma")
         make = partial(rd.bounds_from_gaps, arguments.gaps, arguments.objectives, arguments.sigma)
-        setting = []
+        setting: list[Section] = []
     else:
-        decision = rd.decide(source_of(arguments), **request_of(arguments))
-        noise, stated = noise_of(arguments, decision)
+        decision, noise, setting = _noisy_decision(arguments)
         make = partial(rd.regret_bounds, decision.problem, noise)
-        setting = [*preamble(decision), Section("Noise", [stated])]
     make = partial(make, arguments.horizon, constant=arguments.constant)
     rho_star, r_share = arguments.rho_star, arguments.r_share
     if arguments.optimize:

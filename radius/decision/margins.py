@@ -135,11 +135,9 @@ class WeightMap(Result):
 def mapped_objectives(problem: Problem) -> Indices | None:
     """Return the two or three objectives that a weight map would show, if one can be drawn."""
     varying = np.ptp(problem.means, axis=0) > 0
-    for choice in (
-        varying & (_family(problem).weights > 0),
-        varying | (_family(problem).weights > 0),
-    ):
-        if 2 <= choice.sum() <= 3 and choice[_family(problem).weights > 0].all() and problem.best:
+    weighted = _family(problem).weights > 0
+    for choice in (varying & weighted, varying | weighted):
+        if 2 <= choice.sum() <= 3 and choice[weighted].all() and problem.best:
             return np.flatnonzero(choice)
     return None
 

@@ -25,6 +25,11 @@ class Scale:
     constant: Mask
     """Where all options are equal and no range was given. Such a column does not score."""
 
+    @property
+    def best(self) -> Array:
+        """The value that scores 1. A constant column has no range, so there it is `worst`."""
+        return np.where(self.constant, self.worst, self.worst + self.step)
+
     def scaled(self, values: Array) -> Array:
         """Put values, with the objectives on their last axis, on the scale."""
         return (values - self.worst) / self.step
@@ -38,13 +43,12 @@ class Scale:
 
     def columns(self, weights: Array) -> Columns:
         """Return the scale as a table, with the weights that hang on it."""
-        best = np.where(self.constant, self.worst, self.worst + self.step)
         sources = np.select([self.constant, self.from_data], ["constant", "the data"], "fixed")
         return {
             "objective": self.objectives,
             "better": ["higher" if step > 0 else "lower" for step in self.step.tolist()],
             "worst (0)": [self.amount(at, value) for at, value in enumerate(self.worst.tolist())],
-            "best (1)": [self.amount(at, value) for at, value in enumerate(best.tolist())],
+            "best (1)": [self.amount(at, value) for at, value in enumerate(self.best.tolist())],
             "range": sources.tolist(),
             "weight": weights,
         }

@@ -52,11 +52,7 @@ def document(decision: Decision) -> dict[str, Any]:
     """Return what `radius analyze --json` prints."""
     radii, scale, verdict = decision.radii, decision.scale, decision.verdict
     ends = zip(
-        scale.objectives,
-        scale.worst.tolist(),
-        (scale.worst + scale.step * ~scale.constant).tolist(),
-        scale.units,
-        strict=True,
+        scale.objectives, scale.worst.tolist(), scale.best.tolist(), scale.units, strict=True
     )
     return {
         "best": decision.best,

@@ -133,7 +133,7 @@ def _regret_marks(run: Simulation, top: float) -> list[Mark]:
 def bound_legend(name: str, bounds: RegretBounds, *, value: bool = True) -> str:
     """Name a bound, and say if it does not apply."""
     bound = bounds.all()[name]
-    last = f": {power_of_ten(float(np.ravel(bound.log10)[-1]), 3)}" * value
+    last = f": {power_of_ten(bound.last_log10, 3)}" * value
     flaw = " (falls back)" if name == "numerical" else " (premise fails)"
     return f"{BOUND_NAMES[name]}{last}{'' if bound.applies else flaw}"
 

@@ -144,10 +144,10 @@ class Plane:
             )
         ]
 
-    def options(self, order: Indices, points: Array | None = None) -> list[Mark]:
+    def options(self, order: Indices) -> list[Mark]:
         """Draw the options, and name the first few in `order`. The infeasible are hollow."""
         problem, marks = self.problem, []
-        points = (problem.means if points is None else points)[:, self.pair]
+        points = problem.means[:, self.pair]
         rest = order[MOST_POINTS // 2 :]
         shown = np.append(order[: MOST_POINTS // 2], rest[:: 1 + 2 * len(rest) // MOST_POINTS])
         size = 7 if len(shown) <= 60 else 4

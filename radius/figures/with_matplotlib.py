@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from radius.figures.chart import Chart, Line, Mark, Points, Region
+from radius.figures.chart import PALETTE, Chart, Line, Mark, Points, Region
 from radius.figures.placement import FONT_PIXELS, place_labels
 
 _POINTS_PER_PIXEL = 0.72
@@ -41,8 +41,8 @@ def draw(chart: Chart, ax: Axes) -> Axes:
     ax.spines[:].set(visible=False)
     ax.tick_params(length=0, pad=5)
     if not chart.bare:
-        ax.spines[["left", "bottom"]].set(visible=True, color="#868B94")
-        ax.grid(color="#868B94", alpha=0.15)
+        ax.spines[["left", "bottom"]].set(visible=True, color=PALETTE["grey"])
+        ax.grid(color=PALETTE["grey"], alpha=0.15)
     if chart.square:
         ax.set_box_aspect(1)
     box, per_dot = ax.get_window_extent(), 100 / ax.figure.dpi

@@ -94,8 +94,8 @@ class _Reading:
             )
         digits = parts.field("digits")
         fits = {mark: found & _matches(digits, pattern) for mark, pattern in DIGITS.items()}
-        self._refuse_unreadable(~(fits["."] | fits[","]))
         found = fits["."] | fits[","]
+        self._refuse_unreadable(~found)
         mark, note = self._decimal_mark(fits, found & _matches(digits, EITHER_WAY), convention)
 
         bare = pc.replace_substring(

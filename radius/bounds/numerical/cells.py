@@ -75,7 +75,7 @@ class Posteriors:
 
     def scores(self, direction: Array, offsets: Array, luck: Array) -> Array:
         """Return levels × nodes × cells of u, where a sample passes the gate with chance Φ(u)."""
-        nodes, along = self.nodes[: len(luck), None], self.mean @ direction
+        nodes, along = self.nodes[:, None], self.mean @ direction
         root = np.sqrt(nodes + 1)
         return (along - offsets)[:, None, None] * root + (luck - along) / root
 
