@@ -11,6 +11,7 @@ from radius.checks import Array, InputError, Mask, as_floats, assign
 from radius.display import Columns, Result, listing, number, unclashed
 from radius.preferences import Constrained, Linear, Preference
 from radius.preferences.base import default_objectives
+from radius.preferences.monotony import is_claimed, probe_box
 
 TIE = 1e-12
 """Scores that differ by less than this, relative to their size, are tied."""
@@ -61,6 +62,8 @@ class Problem(Result):
         if not np.isfinite(values).all():
             option = self.option_name(int(np.argmin(np.isfinite(values))))
             raise InputError(f"the preference gives NaN or infinity for option {option}")
+        if is_claimed(preference):
+            probe_box(preference, array.min(axis=0), array.max(axis=0))
         optimal = winners(preference, array, np.where(feasible, values, -np.inf))
         gaps = np.where(optimal, 0.0, values.max() - values)
         for result in (values, feasible, optimal, gaps):

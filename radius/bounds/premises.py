@@ -4,11 +4,14 @@ import numpy as np
 
 from radius.bounds.bound import Premise
 from radius.bounds.formulas import Formula, log_constant
-from radius.checks import Array, Indices
+from radius.checks import Array, Indices, InputError
 from radius.display import listing, number, subject
+from radius.preferences.monotony import is_claimed, probe_box
 from radius.problem import Problem, merit
 from radius.radii import Radii, Witness
 from radius.radii.solver import just_inside
+
+_SAMPLE_REACH = 3.0  # standard deviations of the prior N(0, I)
 
 
 def shared_premises(problem: Problem, formula: Formula) -> list[Premise]:
@@ -46,12 +49,26 @@ def shared_premises(problem: Problem, formula: Formula) -> list[Premise]:
 
 
 def _monotone(problem: Problem) -> Premise:
-    claim, preference = "The preference is monotone", problem.preference
-    if not preference.monotone:
-        return Premise(claim, False, "The preference is not declared monotone.")
-    if problem.values.min() < preference.floor:
+    claim = "The preference is monotone"
+    if doubt := monotony_doubt(problem):
+        return Premise(claim, False, f"{doubt[0].upper()}{doubt[1:]}.")
+    if problem.values.min() < problem.preference.floor:
         return Premise(claim, False, "A feasible option scores below the floor: f is not monotone.")
     return Premise(claim, True, "Doing better in an objective never lowers the score.")
+
+
+def monotony_doubt(problem: Problem) -> str:
+    """Say why f cannot be taken as monotone wherever posterior samples fall, if it cannot."""
+    preference, means = problem.preference, problem.means
+    if not preference.monotone:
+        return "the preference is not declared monotone"
+    if is_claimed(preference):
+        low, high = np.minimum(means.min(axis=0), 0), np.maximum(means.max(axis=0), 0)
+        try:
+            probe_box(preference, low - _SAMPLE_REACH, high + _SAMPLE_REACH)
+        except InputError:
+            return "the preference is not monotone everywhere that posterior samples can fall"
+    return ""
 
 
 def positive_radii(radii: Radii) -> Premise:

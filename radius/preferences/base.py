@@ -18,6 +18,8 @@ Weights = ArrayLike | Mapping[Any, float]
 
 Terms = Iterable[tuple[float | Array, Array]]
 
+_SCORING = {"score", "combine"}
+
 
 def default_objectives(count: int) -> tuple[str, ...]:
     """Return the names x1, x2, ... of objectives that have none."""
@@ -35,11 +37,28 @@ class Preference(ABC):
     objectives: tuple[str, ...] = field(default=(), kw_only=True)
     floor: float = field(default=-np.inf, kw_only=True)
     """The score of a point that misses a threshold."""
+    probed: ClassVar[bool] = True
+    """Whether a claim to be monotone is put to the test. The built-in families have proofs."""
+
+    def __init_subclass__(cls) -> None:
+        """Let a subclass with a new score inherit none of the claims about the old one."""
+        if cls.redefines_score():
+            for claim in {"monotone", "probed", "above"} - vars(cls).keys():
+                setattr(cls, claim, vars(Preference)[claim])
+
+    @classmethod
+    def redefines_score(cls) -> bool:
+        """Say whether this class replaces a score that its parent had."""
+        replaced = [getattr(cls.__mro__[1], name, None) for name in _SCORING & vars(cls).keys()]
+        return any(old and not getattr(old, "__isabstractmethod__", False) for old in replaced)
 
     @property
     def monotone(self) -> bool:
-        """Whether doing better in an objective never lowers the score of a feasible point."""
-        return True
+        """Whether doing better in an objective never lowers the score of a feasible point.
+
+        It is never assumed: a subclass declares it with `monotone = True`.
+        """
+        return False
 
     @property
     def unconstrained(self) -> "Preference":
@@ -94,7 +113,21 @@ class Preference(ABC):
 
 
 class Solvable(Preference):
-    """A continuous preference that rises strictly along the diagonal, with radii in closed form."""
+    """A preference with radii in closed form.
+
+    To subclass it is to declare that f is monotone, continuous, and rises strictly along the
+    diagonal.
+    """
+
+    monotone = True
+
+    def __init_subclass__(cls) -> None:
+        if cls.redefines_score() and not {"shift_to", "meeting", "monotone"} <= vars(cls).keys():
+            raise InputError(
+                f"{cls.__name__} changes the score, but would inherit the closed forms of the old "
+                f"one: subclass Preference or Weighted instead"
+            )
+        super().__init_subclass__()
 
     @abstractmethod
     def shift_to(self, points: Array, level: float | Array) -> Array:

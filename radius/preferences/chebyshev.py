@@ -19,6 +19,7 @@ class Chebyshev(Weighted, Solvable):
     """
 
     family = "chebyshev"
+    probed = False
 
     def combine(self, terms: Terms) -> Array:
         return reduce(np.maximum, (weight * x for weight, x in terms))

@@ -20,7 +20,6 @@ from radius.checks import (
 )
 from radius.display import listing, number
 from radius.preferences.base import Preference
-from radius.preferences.custom import Custom
 from radius.preferences.linear import Linear
 from radius.preferences.region import Region
 
@@ -104,7 +103,7 @@ class Constrained(Preference):
             met = columns[index] >= limit if met is None else met & (columns[index] >= limit)
         if met is None:
             return scores
-        if type(self.inner) is Custom:
+        if self.inner.probed:  # a user's score may be infinite
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
         return scores * met + self.floor * ~met if self.floor else scores * met

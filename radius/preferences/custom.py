@@ -16,7 +16,8 @@ class Custom(Preference):
     """Any function from (..., d) to (...), or, far more slowly, from one point to a number.
 
     Pass `monotone=True` only if doing better in an objective never lowers the score, outside
-    [0, 1] too. The radii are then exact; otherwise they are estimates from a search.
+    [0, 1] too. The radii are then exact; otherwise they are estimates from a search. The claim
+    is refused if a quick probe disproves it.
     A point at which the function returns NaN scores −∞: it never wins.
 
     >>> Custom(lambda x: x[0] * x[1])([[1, 2], [3, 4]])

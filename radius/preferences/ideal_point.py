@@ -17,6 +17,7 @@ class IdealPoint(Weighted, Solvable):
     """
 
     family = "ideal-point"
+    probed = False
 
     def combine(self, terms: Terms) -> Array:
         return 1 - reduce(np.maximum, (weight * (1 - x) for weight, x in terms))

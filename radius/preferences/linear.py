@@ -18,6 +18,7 @@ class Linear(Weighted, Solvable):
     """
 
     family = "linear"
+    probed = False
 
     def combine(self, terms: Terms) -> Array:
         return reduce(iadd, (weight * x for weight, x in terms))

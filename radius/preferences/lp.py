@@ -20,6 +20,8 @@ class Lp(Weighted):
     """
 
     family = "lp"
+    monotone = True
+    probed = False
     p: float
 
     def __init__(self, weights: Weights, p: float = 2) -> None:

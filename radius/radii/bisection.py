@@ -2,21 +2,26 @@
 
 Each radius is found in rounds: aim at the most harmful point of every ball, bisect along those
 moves to where the winner changes, and aim again in the smaller balls until they hold no harm.
-A monotone f needs one round. An option that moves onto another's mean ties with it, so the
-distance between the two is a bracket to start from.
+A monotone f needs one round. Where a few do not suffice, as beside a pole of f, plain bisection
+takes over and searches the whole ball at every step. So every ball that is returned was searched.
+
+An option that moves onto another's mean ties with it, so the distance between the two is a radius
+that is known to be harmful.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 
-from radius.checks import Array, Indices, InputError, Mask
+from radius.checks import Array, Indices, Mask
+from radius.preferences.monotony import is_claimed, probe_balls
 from radius.problem import Problem, merit
 from radius.radii.search import best_moves
 from radius.radii.solver import Reach, Solver, just_inside, rounding
 
 _HALVINGS = 56
-_MOST_ROUNDS = 30
+_SEARCHED_HALVINGS = 42
+_AIMED_ROUNDS = 12
 _SHRINK = 1 - 1e-11  # a new aim must gain at least this much
 
 
@@ -72,14 +77,9 @@ class Bisection(Solver):
             return np.asarray(self.preference(rivals + radii[:, None] * moves) >= level)
 
         rho, up = _largest_harmless(aim, changes, *_heading(self.rivals, self.winners[0]))
-        if (
-            self.preference.monotone
-            and np.isneginf(self.preference(self.rivals + rho[:, None])).any()
-        ):
-            raise InputError(
-                "the preference is declared monotone, but gives NaN above some options' means: "
-                "define it there, or leave out monotone=True"
-            )
+        if is_claimed(self.preference):
+            probe_balls(self.preference, self.winners, inside, -1)
+            probe_balls(self.preference, self.rivals, just_inside(self.rivals, rho), 1)
         return Reach(_without_dust(rho, self.rivals), down, up)
 
     def _aim_up(self, centres: Array, radii: Array, last: Array) -> Array:
@@ -107,7 +107,7 @@ def _largest_harmless(
     """
     rows = np.arange(len(harmful))
     radii, moves = harmful.copy(), aim(rows, harmful, moves)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_AIMED_ROUNDS):
         low, width, along = np.zeros(len(rows)), radii[rows], moves[rows]
         for _ in range(_HALVINGS):
             width = width / 2
@@ -119,8 +119,16 @@ def _largest_harmless(
         still = changes(rows, smaller, along) & (low > 0)
         rows = rows[still]
         if not len(rows):
-            break
+            return radii, moves
         radii[rows], moves[rows] = smaller[still], along[still]
+    low, width = np.zeros(len(rows)), radii[rows]
+    for _ in range(_SEARCHED_HALVINGS):
+        width = width / 2
+        along = aim(rows, low + width, moves[rows])
+        changed = changes(rows, low + width, along)
+        moves[rows[changed]] = along[changed]
+        low = np.where(changed, low, low + width)
+    radii[rows] = low
     return radii, moves
 
 

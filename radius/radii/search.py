@@ -9,21 +9,21 @@ from itertools import product
 
 import numpy as np
 
-from radius.checks import Array
+from radius.checks import Array, Indices
 
 Scorer = Callable[[Array], Array]
 
-_STARTS = 3
 _MOST_STEPS = 80
 _FINEST_STEP = 1e-6
 _BATCH = 1_000_000  # coordinates evaluated at once
+_DIAGONAL_POINTS = 512
 
 
 def best_moves(f: Scorer, centres: Array, radii: Array, hints: Array, *, monotone: bool) -> Array:
     """Return for each ball the move at which f is highest.
 
-    For a monotone f the two diagonal corners answer exactly. For any other the corners, an even
-    sample and a pattern search give an estimate. `hints` (balls × any × d) are tried as well.
+    For a monotone f the two diagonal corners answer exactly. For any other, a fixed sample and a
+    pattern search give an estimate. `hints` (balls × any × d) are tried as well.
     """
     objectives = centres.shape[1]
     shared = np.outer([1.0, -1.0], np.ones(objectives)) if monotone else _sample(objectives)
@@ -36,12 +36,24 @@ def best_moves(f: Scorer, centres: Array, radii: Array, hints: Array, *, monoton
         moves = np.concatenate([moves, hints[rows]], axis=1)
         values = f(centre[:, None] + radius[:, None, None] * moves)
         if not monotone:
-            top = np.argpartition(values, -_STARTS, axis=1)[:, -_STARTS:]
-            moves = np.take_along_axis(moves, top[..., None], axis=1)
-            values = np.take_along_axis(values, top, axis=1)
+            starts = _starts(values, objectives)
+            moves = np.take_along_axis(moves, starts[..., None], axis=1)
+            values = np.take_along_axis(values, starts, axis=1)
             _climb(f, centre, radius, moves, values)
         best[rows] = moves[np.arange(len(centre)), values.argmax(axis=1)]
     return best
+
+
+def _starts(values: Array, objectives: int) -> Indices:
+    """Return the best sample in each quarter of each ball, and its best hint.
+
+    The best few overall would all lie on one peak, and so miss a higher one elsewhere.
+    """
+    sample = _sample(objectives)
+    quarter = 2 * (sample[:, 0] > 0) + (sample[:, -1] > 0)
+    groups = [np.flatnonzero(quarter == each) for each in np.unique(quarter)]
+    groups.append(np.arange(len(sample), values.shape[1]))
+    return np.column_stack([group[values[:, group].argmax(axis=1)] for group in groups])
 
 
 def _climb(f: Scorer, centres: Array, radii: Array, moves: Array, values: Array) -> None:
@@ -67,7 +79,7 @@ def _climb(f: Scorer, centres: Array, radii: Array, moves: Array, values: Array)
 
 @cache
 def _sample(objectives: int) -> Array:
-    """Return the centre, corners, and low-discrepancy points inside the cube and on its faces."""
+    """Return points along the diagonals out to the corners, and an even spread in the cube."""
     root = 2.0
     for _ in range(40):  # the generalised golden ratio, whose powers spread a lattice evenly
         root = (1 + root) ** (1 / (objectives + 1))
@@ -76,5 +88,8 @@ def _sample(objectives: int) -> Array:
     inside = 2 * ((0.5 + lattice) % 1) - 1
     faces = inside / np.abs(inside).max(axis=1, keepdims=True)
     corners = list(product([1.0, -1.0], repeat=objectives)) if objectives <= 8 else np.sign(inside)
-    diagonal = np.outer([1.0, -1.0, 0.0], np.ones(objectives))
-    return np.vstack([diagonal, corners, faces, inside])
+    corners = np.vstack([np.outer([1.0, -1.0], np.ones(objectives)), corners])
+    # The corners of every smaller ball lie in this one too.
+    shares = np.linspace(1, 0, max(1, _DIAGONAL_POINTS // len(corners)), endpoint=False)
+    diagonals = (shares[:, None, None] * corners).reshape(-1, objectives)
+    return np.vstack([diagonals, faces, inside, np.zeros(objectives)])
