@@ -121,8 +121,9 @@ def _announce(host: str, port: int, address: str) -> None:
         with suppress(OSError), socket.create_connection((local, port)):
             break
         time.sleep(0.05)
-    print(f"The dashboard is at {address} (Ctrl-C stops it)", flush=True)
+    with suppress(OSError):
+        print(f"The dashboard is at {address} (Ctrl-C stops it)", flush=True)
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if sys.stdout.isatty() and has_screen and _is_loopback(host):
+    if sys.stdout and sys.stdout.isatty() and has_screen and _is_loopback(host):
         webbrowser.open(address)
     import_module(".router", __package__)

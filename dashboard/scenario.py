@@ -48,6 +48,7 @@ class Request:
     sequential: bool = False
     sheet: str | None = None
     decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
 
     def arguments(self) -> dict[str, Any]:
         """Return the settings that differ from the defaults."""

@@ -17,6 +17,7 @@ from radius.export import csv_file
 from radius.figures import Chart, with_plotly
 
 _MOST_ROWS = 2_000
+_UNUSUAL_LETTER = re.compile("[^\x00-\u04ff\u2000-\u22ff]")  # not Latin, Greek, Cyrillic or maths
 
 
 def literal(text: str) -> str:
@@ -67,6 +68,11 @@ def figure_downloads(chart: Chart, name: str) -> None:
                 f"{name}.{ending}",
                 media_type,
             )
+    if _UNUSUAL_LETTER.search(chart.text):
+        from radius.figures.fonts import fonts_for  # loads matplotlib
+
+        if caution := fonts_for(chart.text).caution():
+            say(caution, "aside")
 
 
 def table(columns: Columns, name: str) -> None:

@@ -9,89 +9,21 @@ Preference radii, Pareto fronts, regret bounds and Thompson sampling, after Dura
 (('9',), 0.01066)
 """
 
-from radius import paper
-from radius.bandits import (
-    Agreement,
-    Prior,
-    Proposal,
-    Sampler,
-    Simulation,
-    agreeing_weights,
-    draw_outcome,
-    simulate,
-)
-from radius.bounds import (
-    Bound,
-    RegretBounds,
-    best_choice,
-    bounds_from_gaps,
-    log_constant,
-    regret_bounds,
-    sweep,
-    worked_out,
-)
-from radius.checks import InputError
-from radius.decision import Decision, Verdict, WeightMap, decide, weight_map
-from radius.noise import Bernoulli, Gaussian, Noise
-from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
-from radius.preferences import (
-    Chebyshev,
-    Constrained,
-    Custom,
-    EpsilonConstraint,
-    IdealPoint,
-    Linear,
-    Lp,
-    Preference,
-)
-from radius.problem import Problem
-from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
-from radius.tables import read_table
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Agreement",
-    "Bernoulli",
-    "Bound",
-    "Chebyshev",
-    "Constrained",
-    "Custom",
-    "Decision",
-    "EpsilonConstraint",
-    "Gaussian",
-    "IdealPoint",
-    "InputError",
-    "Linear",
-    "Lp",
-    "Noise",
-    "Preference",
-    "Prior",
-    "Problem",
-    "Proposal",
-    "Radii",
-    "RegretBounds",
-    "Sampler",
-    "Simulation",
-    "Tradeoff",
-    "Verdict",
-    "WeightMap",
-    "Witness",
-    "agreeing_weights",
-    "best_choice",
-    "bounds_from_gaps",
-    "decide",
-    "draw_outcome",
-    "hypervolume",
-    "log_constant",
-    "paper",
-    "pareto_mask",
-    "pareto_ranks",
-    "pareto_regret",
-    "preference_radii",
-    "read_table",
-    "regret_bounds",
-    "simulate",
-    "sweep",
-    "tradeoff",
-    "weight_map",
-    "worked_out",
-]
+__version__ = "0.2.0"
+
+if TYPE_CHECKING:
+    from radius.api import *  # noqa: F403
+else:
+    # The names load on first use, so that the command can take over Ctrl-C before NumPy loads.
+    def __getattr__(name: str) -> object:
+        api = import_module("radius.api")
+        globals().update({key: getattr(api, key) for key in api.__all__}, __all__=api.__all__)
+        if name not in globals():
+            raise AttributeError(f"module 'radius' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__getattr__("__all__")})

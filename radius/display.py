@@ -22,7 +22,8 @@ Columns = Mapping[str, Sequence[Any] | NDArray[Any]]
 PRINTED_ROWS = 40
 
 # Control codes move the cursor or recolour a terminal; direction overrides reorder the line.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Surrogates stand for the bytes of a file's name that are not UTF-8, and cannot be encoded.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:

@@ -1,31 +1,18 @@
-"""Tables as CSV, LaTeX and JSON in which users' text stays text, and files written whole."""
+"""Tables as CSV and JSON, in which users' text stays text."""
 
 import csv
 import io
 import math
 import re
-import tempfile
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import orjson
 
-from radius.checks import InputError
-from radius.display import Columns, cell
+from radius.display import Columns
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_LATEX = str.maketrans(
-    {symbol: "\\" + symbol for symbol in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    # After the \\ that ends a row, a bare [ or * would be read as its argument.
-    | {"[": "{[}", "]": "{]}", "*": "{*}", "–": "--", "−": "$-$"}
-    | {"ρ": r"$\rho$", "Δ": r"$\Delta$", "Λ": r"$\Lambda$", "σ": r"$\sigma$", "κ": r"$\kappa$"}
-    | {"ε": r"$\varepsilon$", "⋆": r"$_\star$", "∞": r"$\infty$", "²": "$^2$", "·": r"$\cdot$"}
-    | {"≤": r"$\le$", "≥": r"$\ge$", "×": r"$\times$"}
-)
 
 
 def csv_text(columns: Columns) -> str:
@@ -62,38 +49,6 @@ def csv_file(columns: Columns) -> bytes:
     return csv_text(columns).encode("utf-8-sig")
 
 
-def latex_text(text: str) -> str:
-    """Escape text for LaTeX."""
-    return cell(text).translate(_LATEX)
-
-
-def latex_number(text: str) -> str:
-    r"""Turn a number as `display.number` writes it into LaTeX mathematics.
-
-    >>> print(latex_number("1.8e14"), latex_number("2,092"))
-    1.8\times10^{14} 2{,}092
-    """
-    text = text.replace(",", "{,}").replace("∞", r"\infty").replace("−", "-")
-    return re.sub(r"e(-?\d+)$", r"\\times10^{\1}", text)
-
-
-def latex_table(columns: Columns) -> str:
-    """Return a table as a `tabular` environment that needs no package."""
-
-    def typeset(value: object) -> str:
-        text = cell(value)
-        is_number = re.fullmatch(r"-?[\d,.]+e-?\d+", text)
-        return f"${latex_number(text)}$" if is_number else text.translate(_LATEX)
-
-    def line(row: tuple[object, ...]) -> str:
-        return " & ".join(map(typeset, row)) + r" \\"
-
-    body = [line(row) for row in zip(*columns.values(), strict=True)]
-    opening = rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}"
-    rule = r"\hline"
-    return "\n".join([opening, rule, line(tuple(columns)), rule, *body, rule, r"\end{tabular}"])
-
-
 def json_text(document: Mapping[str, object]) -> str:
     """Return strict JSON, in which infinity and NaN are null.
 
@@ -107,15 +62,3 @@ def json_rows(count: int, rows: Callable[[slice], list[Any]]) -> orjson.Fragment
     """Return a long list for `json_text`, built a piece at a time to keep the memory low."""
     pieces = (orjson.dumps(rows(slice(at, at + 200)))[1:-1] for at in range(0, count, 200))
     return orjson.Fragment(b"[%b]" % b",".join(pieces))
-
-
-def write_whole(path: str | Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves the old one, or none, and never half of one."""
-    target = Path(path).resolve()
-    try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".radius-") as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(content)
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -1,18 +1,36 @@
 """Noise: how an observation of an option scatters around its mean."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from radius.checks import Array, InputError, assign, finite_floats, finite_number
+from radius.checks import (
+    Array,
+    Indices,
+    InputError,
+    as_floats,
+    assign,
+    finite_floats,
+    finite_number,
+)
 from radius.display import number
+from radius.normals import standard_normals
 from radius.problem import LARGEST_MEAN, Problem
+
+MOST_COVARIANCES = 50_000_000
+"""The most numbers in all the options' covariance matrices together, which is 400 MB."""
 
 
 class Noise(ABC):
-    """A noise model. Both methods that take a problem raise if the model does not fit it."""
+    """A noise model. The methods that take a problem raise if the model does not fit it.
+
+    To be simulated it must define `luck` and `outcomes`. An episode's luck is drawn before an
+    option is chosen, so that every policy meets the same noise.
+    """
 
     @abstractmethod
     def covariances(self, problem: Problem) -> Array:
@@ -26,6 +44,30 @@ class Noise(ABC):
     def describe(self) -> str:
         """Return the model in a few words."""
 
+    def luck(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
+        """Draw random numbers of this shape, whose first axis runs over the objectives."""
+        raise self._cannot_draw()
+
+    def outcomes(self, means: Array, luck: Array, played: Indices) -> Array:
+        """Return what the options at the positions `played` yield with this luck.
+
+        `means` are those options' means. It broadcasts with `luck`, objectives first.
+        """
+        raise self._cannot_draw()
+
+    def fit(self, problem: Problem) -> Self:
+        """Return the model ready to draw for this problem."""
+        return self
+
+    def check_outcome(self, outcome: Array) -> None:  # noqa: B027
+        """Refuse an observation that this noise cannot give."""
+
+    def _cannot_draw(self) -> InputError:
+        return InputError(
+            f"{type(self).__name__} cannot be simulated: a noise draws its own outcomes, so define "
+            f"luck(rng, shape) and outcomes(means, luck, played)"
+        )
+
     def __repr__(self) -> str:
         return f"<{self.describe()}>"
 
@@ -34,24 +76,29 @@ class Noise(ABC):
 class Gaussian(Noise):
     """Multivariate normal noise, not clipped.
 
-    Give one d × d covariance, K of them, or `sigma` for independent noise in every objective.
+    Give one d × d covariance or K of them. For independent noise give `sigma`: one standard
+    deviation for all, or K × d of them.
 
     >>> Gaussian(sigma=0.1)
     <Gaussian noise with σ = 0.1>
     """
 
-    covariance: Array
-    """As given, or the single number σ²."""
+    _given: Array
+    """One variance, a d × d matrix or K of them, or with `_apart` K × d variances."""
+    _apart: bool
+    _root: Array
+    """What turns standard normals into this noise. Set by `fit`."""
 
-    def __init__(self, covariance: ArrayLike | None = None, *, sigma: float | None = None) -> None:
+    def __init__(
+        self, covariance: ArrayLike | None = None, *, sigma: ArrayLike | None = None
+    ) -> None:
         if (covariance is None) == (sigma is None):
             raise InputError("Gaussian noise takes either a covariance or sigma")
         if sigma is None:
-            assign(self, covariance=checked_covariance(covariance, "the covariance"))
-        elif finite_number(sigma, "sigma", least=0) > LARGEST_MEAN:
-            raise InputError(f"sigma must be at most {LARGEST_MEAN:g}, not {sigma:g}")
+            assign(self, _given=checked_covariance(covariance, "the covariance"), _apart=False)
         else:
-            assign(self, covariance=finite_floats(float(sigma) ** 2, "sigma"))
+            variances = as_floats(_checked_sigma(sigma) ** 2, "sigma")
+            assign(self, _given=variances, _apart=variances.ndim == 2)
 
     @classmethod
     def correlated(cls, sigma: float, correlation: float, objectives: int) -> "Gaussian":
@@ -61,26 +108,72 @@ class Gaussian(Noise):
             return independent
         return cls(independent.covariance * np.where(np.eye(objectives), 1, correlation))
 
+    @property
+    def covariance(self) -> Array:
+        """The matrix or matrices, or the single number σ²."""
+        return diagonal_covariances(self._given) if self._apart else self._given
+
     def covariances(self, problem: Problem) -> Array:
+        self._check_shape(problem)
         options, objectives = problem.means.shape
-        shape = (options, objectives, objectives)
-        given = self.covariance if self.covariance.ndim else self.covariance * np.eye(objectives)
-        if given.shape not in {shape, shape[1:]}:
-            raise InputError(
-                f"the covariance has shape {given.shape}, but {options} options in "
-                f"{objectives} objectives need {shape[1:]} or {shape}"
-            )
-        return np.broadcast_to(given, shape)
+        given = self.covariance if self._given.ndim else self._given * np.eye(objectives)
+        return np.broadcast_to(given, (options, objectives, objectives))
 
     def sub_gaussian(self, problem: Problem) -> float:
-        return float(np.sqrt(self.covariances(problem).diagonal(axis1=1, axis2=2).max()))
+        self._check_shape(problem)
+        return self._largest_sigma()
+
+    def fit(self, problem: Problem) -> Self:
+        if self._apart:
+            return assign(copy(self), _root=np.sqrt(self._given).T.copy())
+        matrices = self.covariances(problem)
+        shared = matrices.strides[0] == 0 and self._given.ndim < 3
+        return assign(copy(self), _root=square_root(matrices[0] if shared else matrices))
+
+    def luck(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
+        normals = standard_normals(rng, shape)
+        if self._apart or self._root.ndim == 3:
+            return normals
+        return np.einsum("ij,j...->i...", self._root, normals)
+
+    def outcomes(self, means: Array, luck: Array, played: Indices) -> Array:
+        if self._apart:
+            return means + self._root.take(played, axis=1) * luck
+        if self._root.ndim == 3:
+            return means + np.einsum("...ij,j...->i...", self._root[played], luck)
+        return means + luck
 
     def describe(self) -> str:
-        if self.covariance.ndim == 0:
-            return f"Gaussian noise with σ = {number(float(self.covariance) ** 0.5)}"
-        largest = number(self.covariance.diagonal(axis1=-2, axis2=-1).max() ** 0.5, 3)
-        which = "one covariance" if self.covariance.ndim == 2 else "a covariance for each option"
-        return f"Gaussian noise with {which} (largest σ = {largest})"
+        if self._given.ndim == 0:
+            return f"Gaussian noise with σ = {number(self._largest_sigma())}"
+        shared = self._given.ndim == 2 and not self._apart
+        which = "one covariance" if shared else "a covariance for each option"
+        return f"Gaussian noise with {which} (largest σ = {number(self._largest_sigma(), 3)})"
+
+    def _largest_sigma(self) -> float:
+        # No covariance exceeds the largest variance.
+        return float(np.sqrt(self._given.max()))
+
+    def _check_shape(self, problem: Problem) -> None:
+        options, objectives = problem.means.shape
+        matrix = (objectives, objectives)
+        fitting = [(options, objectives)] if self._apart else [matrix, (options, *matrix)]
+        if self._given.ndim and self._given.shape not in fitting:
+            raise InputError(
+                f"{'sigma' if self._apart else 'the covariance'} has shape {self._given.shape}, "
+                f"but {options} options in {objectives} objectives need "
+                f"{' or '.join(map(str, fitting))}"
+            )
+
+
+def _checked_sigma(sigma: ArrayLike) -> Array:
+    deviations = finite_floats(sigma, "sigma")
+    if deviations.ndim not in {0, 2} or deviations.size == 0:
+        raise InputError(f"sigma must be one number or K × d, not of shape {deviations.shape}")
+    finite_number(float(deviations.min()), "sigma", least=0)
+    if deviations.max() > LARGEST_MEAN:
+        raise InputError(f"sigma must be at most {LARGEST_MEAN:g}, not {deviations.max():g}")
+    return deviations
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,11 +182,21 @@ class Bernoulli(Noise):
 
     def covariances(self, problem: Problem) -> Array:
         means = self._probabilities(problem)
-        return (means * (1 - means))[:, :, None] * np.eye(means.shape[1])
+        return diagonal_covariances(means * (1 - means))
 
     def sub_gaussian(self, problem: Problem) -> float:
         self._probabilities(problem)
         return 0.5
+
+    def luck(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
+        return rng.random(shape)
+
+    def outcomes(self, means: Array, luck: Array, played: Indices) -> Array:
+        return (luck < means).astype(np.float64)
+
+    def check_outcome(self, outcome: Array) -> None:
+        if not np.isin(outcome, [0, 1]).all():
+            raise InputError(f"Bernoulli outcomes are 0 or 1, not {outcome.tolist()}")
 
     def describe(self) -> str:
         return "Bernoulli noise"
@@ -107,6 +210,22 @@ class Bernoulli(Noise):
                 f"has {problem.means[option, objective]:g} in {problem.objectives[objective]}"
             )
         return problem.means
+
+
+def has_known_law(noise: Noise) -> bool:
+    """Say whether this is one of the two laws that bounds can integrate. A subclass may not be."""
+    return type(noise) in {Gaussian, Bernoulli}
+
+
+def diagonal_covariances(variances: Array) -> Array:
+    """Return K × d × d matrices from K × d variances, if they fit the limit."""
+    options, objectives = variances.shape
+    if options * objectives**2 > MOST_COVARIANCES:
+        raise InputError(
+            f"the covariances of {options:,} options in {objectives} objectives are more than "
+            f"{MOST_COVARIANCES:,} numbers, which is the limit: use one σ for all, or fewer options"
+        )
+    return variances[:, :, None] * np.eye(objectives)
 
 
 def checked_noise(noise: object, problem: Problem) -> Noise:

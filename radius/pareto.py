@@ -4,7 +4,11 @@ x dominates y if it is no worse everywhere and better somewhere. The front is th
 none dominates, so equal rows are all on it or all off it.
 """
 
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +17,23 @@ from radius.checks import Array, Indices, InputError, Mask, finite_floats
 from radius.problem import Problem, labelled_means
 
 MOST_OBJECTIVES = 255  # moocore's limit
+LARGEST_FRONTS = {
+    4: 400_000,
+    5: 50_000,
+    6: 3_000,
+    7: 700,
+    8: 280,
+    9: 140,
+    10: 90,
+    12: 50,
+    15: 30,
+    20: 18,
+    31: 12,
+}
+"""Up to each number of objectives, the largest front whose hypervolume takes about a minute."""
+
 _PAIRS_AT_ONCE = 250_000
+_SURELY_QUICK = 20_000  # values, in up to three objectives
 
 
 def pareto_mask(means: ArrayLike | Problem) -> Mask:
@@ -30,7 +50,7 @@ def pareto_mask(means: ArrayLike | Problem) -> Mask:
     pivot = sample[sample.argsort(axis=0).argsort(axis=0).min(axis=1).argmax()]
     mask: Mask = reduce(np.logical_or, map(np.greater_equal, points.T, pivot))
     left = points if mask.all() else points[mask]
-    mask[mask] = moocore.is_nondominated(left, maximise=True, keep_weakly=True)
+    mask[mask] = _interruptibly(moocore.is_nondominated, left, keep_weakly=True)
     return mask
 
 
@@ -45,7 +65,7 @@ def pareto_ranks(means: ArrayLike | Problem) -> Indices:
     points = _points(means)
     if points.shape[1] == 1:
         return np.unique(-points[:, 0], return_inverse=True)[1]
-    return np.asarray(moocore.pareto_rank(points, maximise=True), dtype=np.intp)
+    return np.asarray(_interruptibly(moocore.pareto_rank, points), dtype=np.intp)
 
 
 def pareto_regret(means: ArrayLike | Problem) -> Array:
@@ -72,6 +92,8 @@ def pareto_regret(means: ArrayLike | Problem) -> Array:
 def hypervolume(means: ArrayLike | Problem, reference: ArrayLike = 0.0) -> float:
     """Return the volume between a reference point, by default the origin, and the front.
 
+    The work grows exponentially with the objectives, so a front beyond `LARGEST_FRONTS` is refused.
+
     >>> hypervolume([[1, 2], [2, 1]])
     3.0
     """
@@ -81,7 +103,47 @@ def hypervolume(means: ArrayLike | Problem, reference: ArrayLike = 0.0) -> float
     if corner.shape not in {(), points.shape[1:]}:
         raise InputError(f"the reference point needs {points.shape[1]} values, not {corner.size}")
     corner = np.full(points.shape[1], corner)
-    return float(moocore.hypervolume(points, ref=corner, maximise=True))
+    if len(corner) > 3:
+        points = _front_within_limit(points[(points > corner).all(axis=1)])
+    return float(_interruptibly(moocore.hypervolume, points, ref=corner)) if len(points) else 0.0
+
+
+def _front_within_limit(points: Array) -> Array:
+    objectives = points.shape[1]
+    if objectives > max(LARGEST_FRONTS):
+        raise InputError(
+            f"the hypervolume takes at most {max(LARGEST_FRONTS)} objectives, not {objectives}"
+        )
+    most = next(size for up_to, size in LARGEST_FRONTS.items() if objectives <= up_to)
+    if not len(points):
+        return points
+    # Nothing with a lower sum dominates a point, so the front of the highest sums is part of the
+    # whole one, and shows quickly if that is too large.
+    leaders = points[np.argsort(-points.sum(axis=1))[: 10 * most]]
+    for part in (leaders, points):
+        front = np.unique(part[pareto_mask(part)], axis=0)
+        if len(front) > most:
+            raise InputError(
+                f"in {objectives} objectives the hypervolume takes a front of at most {most:,} "
+                f"options, as a larger one would take minutes to years"
+            )
+    return front
+
+
+def _interruptibly(function: Callable[..., Any], points: Array, **options: Any) -> Any:
+    """Call moocore, which is deaf to Ctrl-C, on another thread, so that this one still hears it."""
+    if points.shape[1] <= 3 and points.size <= _SURELY_QUICK:
+        return function(points, maximise=True, **options)
+    result: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(function(points, maximise=True, **options))
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()  # an executor's would delay the exit
+    return result.result()
 
 
 def _points(means: ArrayLike | Problem) -> Array:

@@ -9,8 +9,8 @@ ROOT = Path(__file__).parents[1]
 # Each line may import only from the lines above it.
 LAYERS = [
     {"checks"},
-    {"display", "simplex"},
-    {"export", "preferences"},
+    {"decimals", "display", "normals", "simplex"},
+    {"export", "files", "latex", "preferences"},
     {"problem"},
     {"noise", "pareto"},
     {"paper", "radii"},
@@ -19,6 +19,7 @@ LAYERS = [
     {"decision"},
     {"figures"},
     {"report"},
+    {"api"},
     {"__init__"},
     {"dashboard", "gallery"},
     {"cli"},

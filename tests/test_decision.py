@@ -186,3 +186,18 @@ def test_weight_map_agrees_with_fresh_problems(objectives):
 def test_bad_requests(options, message):
     with pytest.raises(rd.InputError, match=message):
         rd.decide(MODELS, **options)
+
+
+def test_a_huge_range_rounds_away_no_dominance_and_no_missed_threshold():
+    options = table(A=(1, 1), B=(1 - 1e-10, 1), C=(-1e9, 2))
+    assert rd.decide(options, ["x", "y"]).pareto.tolist() == [True, False, True]
+    near_miss = table(A=(1, 1), B=(1 - 1e-10, 2), C=(-1e9, 0))
+    assert rd.decide(near_miss, "y", require="x >= 1").best == ("A",)
+
+
+def test_bare_weights_are_refused_where_the_two_orders_differ():
+    swapped = MODELS[["model", "cost", "acc"]]
+    with pytest.raises(rd.InputError, match=r"by name, such as .*acc.+3, ?.?cost.+1"):
+        rd.decide(swapped, "acc", "cost", weights=[3, 1])
+    assert rd.decide(swapped, "acc", "cost", weights=[2, 2]).best == ("B",)
+    assert rd.decide(MODELS, "acc", "cost", weights=[3, 1]).best == ("A",)

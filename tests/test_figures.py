@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 import radius as rd
 from radius import figures
-from radius.export import write_whole
 from radius.figures.chart import Line, Region
+from radius.files import write_whole
 from radius.gallery import build_gallery
 from radius.gallery.entries import figure_2
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE, WEIGHTS

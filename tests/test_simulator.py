@@ -11,8 +11,8 @@ import radius as rd
 from baseline_simulator import final_regret
 from radius.bandits.engine import Engine
 from radius.bandits.environment import Environment
-from radius.bandits.normals import standard_normals
 from radius.bandits.policies import make_policy, objective_model
+from radius.normals import standard_normals
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE
 
 SMALL = [[0.8, 0.7], [0.3, 0.9], [0.6, 0.2]]

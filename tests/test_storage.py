@@ -40,10 +40,12 @@ def test_a_version_1_link_opens_whole():
 
 def test_released_presets_never_change():
     """A link holds only what differs from its preset."""
-    fields = msgspec.json.decode((STORED / "version-1.json").read_bytes()).keys() - {"version"}
+    released = msgspec.json.decode((STORED / "version-1.json").read_bytes())
     for line in (STORED / "version-1-presets.txt").read_text().splitlines():
         preset, digest = line.split()
-        values = [getattr(PRESETS[preset].scenario, field) for field in sorted(fields)]
+        fields = dict(vars(PRESETS[preset].scenario))
+        fields["request"] = {key: getattr(fields["request"], key) for key in released["request"]}
+        values = [fields[key] for key in sorted(released.keys() - {"version"})]
         assert hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:16] == digest
 
 

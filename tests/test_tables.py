@@ -1,7 +1,9 @@
 """Files as people save them must read like a clean one, or say why not."""
 
 import io
+import re
 import zipfile
+from itertools import product
 
 import numpy as np
 import openpyxl
@@ -199,7 +201,7 @@ def test_a_row_that_cannot_be_used_is_named(row, cause, place):
         ("Average,0.84,546.6\nMax,0.9,1234.5", 2),
         ("Yhteensä,2.53,1639.75", 1),
         ("Subtotal A,2.53,1639.75\nX,0.5,7", 1),
-        ("Total (3 items),9,9\nCount,3,3", 2),
+        ("Total (3 items),0.87,1639.75\nCount,3,3", 2),
         ("NA Total,0.85,310.25\nGrand Total,2.53,1639.75", 2),
         ("Total,2.53,1639.75\nX,0.5,7", 1),
         ("Total,0.5,7\ntotal variation,0.5,8", 0),
@@ -279,3 +281,94 @@ def test_limits(tmp_path):
     ]:
         with pytest.raises(rd.InputError, match=f"{limit}, which is the limit"):
             rd.decide(source)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Average,0.88,100",  # among the others' figures
+        "Mean,0.846,546.6",  # close, but no rounding of 0.8433
+        "Max,0.903,1234.5",
+        "Total,0.95,80",
+        "NA Total,0.95,80",
+    ],
+)
+def test_an_option_is_no_footer_for_its_name_alone(row):
+    decision = read(CLEAN + row)
+    assert (decision.measured.options[-1], decision.excluded) == (row.split(",")[0], [])
+    assert "counts as an option" in decision.notes[0]
+
+
+def test_an_average_may_take_in_a_row_with_a_gap():
+    decision = read(CLEAN + "X,0.27,\nAverage,0.70,546.58")
+    assert [row.name for row in decision.excluded] == ["X", "Average"]
+
+
+def test_the_last_run_of_an_option_called_mean_is_no_footer():
+    assert not read("m,acc,cost\nmean,1,1\nB,3,3\nB,2,2\nmean,2,2\n", runs=True).excluded
+
+
+@pytest.mark.parametrize("last", ['"two\nlines"', "plain"])
+def test_a_quote_inside_a_cell_is_text(last):
+    decision = read(f'm,acc,cost,note\n27" screen,1,1,\nB,2,2,{last}\n')
+    assert decision.measured.options == ['27" screen', "B"]
+
+
+def test_an_open_quote_that_a_later_one_closes_swallows_no_row():
+    with pytest.raises(rd.InputError, match="row 2 opens a quote that is never closed"):
+        read('m,acc,cost,note\nA,1,1,"oops\nB,9,0,"fine"\nC,2,2,x"\n')
+
+
+def test_an_encoding_other_than_utf_8_is_named():
+    damaged = "m,acc,cost\nCafé,1,1\nB".encode() + b"\xff,0,2\n"
+    assert re.search("not valid UTF-8.*cp1252.*encoding", read(damaged).notes[0])
+    assert not read(CLEAN).notes
+    assert not read("m,acc,cost\n\x1b[1m,1,1\nB,0,2\n").notes
+
+
+def test_any_encoding_can_be_given():
+    data = "m,acc,cost\nŁódź,1,1\nŤuk,0,2\n".encode("cp1250")
+    assert read(data, encoding="cp1250").measured.options == ["Łódź", "Ťuk"]
+    with pytest.raises(rd.InputError, match=r"encoding.*such as cp1250"):
+        read(data)
+    for wrong in ("klingon", "base64"):
+        with pytest.raises(rd.InputError, match="no encoding"):
+            read(data, encoding=wrong)
+
+
+@pytest.mark.parametrize("other", ["SMALL  net", "Small net", "small net."])
+def test_runs_under_two_spellings_are_refused(other):
+    data = f"m,acc,cost\nsmall net,1,1\nbig,2,2\n{other},3,1\n"
+    with pytest.raises(rd.InputError, match=f"'small net' in row 2 and '{other}' in row 4"):
+        read(data, runs=True)
+
+
+LOG = ["A,0.91,5", "B,0.88,5", "A,0.93,5", "B,0.86,5", "A,0.89,5", "B,0.9,5"]
+COINS = [f"{'AB'[at % 2]},{outcome},5" for at, outcome in enumerate("1101001110100111010011")]
+
+
+@pytest.mark.parametrize(
+    ("once", "pasted"),
+    [
+        (LOG, LOG * 2),
+        (LOG, LOG * 3),
+        (LOG, [*LOG, "m,acc,cost", *LOG]),
+        (LOG, sorted(LOG * 2)),
+        (LOG, LOG[:5] + LOG[1:]),
+        (COINS, COINS * 2),
+    ],
+)
+def test_a_log_pasted_twice_counts_once(once, pasted):
+    clean, doubled = (read("\n".join(["m,acc,cost", *rows]), runs=True) for rows in (once, pasted))
+    pd.testing.assert_frame_equal(clean.to_frame(), doubled.to_frame())
+    assert "is a pasted copy of row" in repr(doubled)
+
+
+def test_equal_runs_that_are_real_all_count():
+    seeded = [f"{row},{seed}" for seed, row in enumerate(LOG * 2)]
+    assert not read("\n".join(["m,acc,cost,seed", *seeded]), runs=True).excluded
+    assert not read("m,acc,cost\n" + "A,1,5\nB,2,5\n" * 2, runs=True).excluded
+    rng = np.random.default_rng(0)
+    for outcomes, count in product([2, 5], [6, 10, 100] * 10):
+        ratings = {"m": ["A", "B"] * count, "acc": rng.integers(outcomes, size=2 * count)}
+        assert not rd.decide(ratings, "acc", runs=True).excluded

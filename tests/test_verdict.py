@@ -157,3 +157,38 @@ def test_wrong_verdicts_are_rare_also_after_following_the_plan():
     outcomes = [trial(seed) for seed in range(40)]
     assert sum(outcome.wrong for outcome in outcomes) <= 2
     assert sum(bool(outcome.settled_at) for outcome in outcomes) >= 10
+
+
+@pytest.mark.parametrize(
+    ("unit", "decimals", "ddof"), [(1, 15, 1), (1, 2, 1), (100, 1, 0), (-1, 3, 1)]
+)
+def test_summaries_of_0_1_outcomes_get_the_intervals_of_their_runs(unit, decimals, ddof):
+    counts, successes = np.array([30, 40, 7]), np.array([29, 30, 7])
+    outcomes = [unit * (np.arange(n) < k) for n, k in zip(counts, successes, strict=True)]
+    means, spreads = np.round([[x.mean(), x.std(ddof=ddof)] for x in outcomes], decimals).T
+    decision = summaries(means, spreads, counts)
+    ends = [
+        decision.verdict.low,
+        decision.verdict.high,
+    ] * decision.scale.step + decision.scale.worst
+    for option, (k, n) in enumerate(zip(successes.tolist(), counts.tolist(), strict=True)):
+        expected = stats.binomtest(k, n).proportion_ci(1 - 0.05 / 3)
+        assert sorted(ends[:, option, 0] / unit) == pytest.approx(expected, abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("means", "spreads"), [([0.998, 0.991], [0.001, 0.001]), ([0.004, 0.001], [1e-4, 1e-4])]
+)
+def test_steady_shares_are_not_taken_for_0_1_outcomes(means, spreads):
+    assert summaries(means, spreads, [5, 5]).settled
+
+
+def test_summaries_of_0_1_outcomes_settle_a_missed_threshold_rarely():
+    """The exact chance, over all counts of successes, that a rate of 0.1 passes for under 0.099."""
+    wrong = 0
+    for k in range(1, 8):
+        spread = np.std(np.arange(60) < k, ddof=1)
+        frame = pd.DataFrame({"x": [k / 60], "sd": [spread], "n": [60]})
+        options = {"sd": {"x": "sd"}, "count": "n", "require": "x <= 0.099"}
+        wrong += stats.binom.pmf(k, 60, 0.1) * rd.decide(frame, minimize="x", **options).settled
+    assert wrong <= 0.025

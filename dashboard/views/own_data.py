@@ -96,9 +96,11 @@ def _private(
 def _read(source: str | bytes, request: Request) -> Table:
     def read(sheet: str | None) -> Table:
         return _private(
-            ("table", sheet, request.decimal),
+            ("table", sheet, request.decimal, request.encoding),
             source,
-            lambda: rd.read_table(source, sheet=sheet, decimal=request.decimal),
+            lambda: rd.read_table(
+                source, sheet=sheet, decimal=request.decimal, encoding=request.encoding
+            ),
         )
 
     def sheets() -> list[str]:
@@ -115,6 +117,8 @@ def _read(source: str | bytes, request: Request) -> Table:
             index=None,
             placeholder="The one with a table",
         )
+    if isinstance(source, bytes) and not names and not source.isascii():
+        request_form.encoding()
     return read(request.sheet)
 
 

@@ -16,6 +16,10 @@ from radius.tables.notation import NUMERIC
 from .. import show, state
 
 _MOST_VALUES = 1_000
+_ENCODINGS = [
+    *(f"cp{page}" for page in range(1250, 1259)),
+    *["mac_roman", "shift_jis", "gb18030", "big5", "euc_kr", "utf-16-le"],
+]
 
 
 def form(table: Table) -> None:
@@ -52,6 +56,11 @@ def form(table: Table) -> None:
     with st.expander("Rows and numbers"):
         _filter(table)
         _one("Decimal mark", "decimal", [".", ","], placeholder="As the file shows")
+
+
+def encoding() -> None:
+    """Offer the encodings that spreadsheets save text in."""
+    _one("Encoding", "encoding", _ENCODINGS, placeholder="UTF-8, UTF-16 or cp1252")
 
 
 def _preference(scored: list[str]) -> None:

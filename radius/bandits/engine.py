@@ -11,10 +11,10 @@ from concurrent.futures import Executor
 import numpy as np
 
 from radius.bandits.environment import Environment
-from radius.bandits.normals import NormalStream
 from radius.bandits.policies import Policy
 from radius.bandits.posterior import Posterior, moments
 from radius.checks import Array, Indices
+from radius.normals import NormalStream
 
 _LONGEST_WINDOW = 512
 _STRIDE_CELLS = 600  # with more posterior cells, the arithmetic already outweighs the calls

@@ -1,46 +1,43 @@
-"""What a play returns.
-
-An episode's luck is drawn before the option is chosen, so every policy meets the same noise.
-Arrays have the objectives on their first axis.
-"""
+"""What a play returns. Arrays have the objectives on their first axis."""
 
 import numpy as np
 
-from radius.bandits.normals import standard_normals
-from radius.checks import Array, Indices, Key, position
-from radius.noise import Gaussian, Noise, checked_noise, square_root
+from radius.checks import Array, Indices, InputError, Key, position
+from radius.noise import Noise, checked_noise
 from radius.problem import Problem
 
 
 class Environment:
+    """A problem's means together with the noise that hides them."""
+
     def __init__(self, problem: Problem, noise: Noise) -> None:
         self._means = np.ascontiguousarray(problem.means.T)
-        self._shared: Array | None = None
-        self._own: Array | None = None
-        if isinstance(noise, Gaussian) and noise.covariance.ndim == 3:
-            self._own = square_root(noise.covariances(problem))
-        elif isinstance(noise, Gaussian):
-            self._shared = square_root(noise.covariances(problem)[0])
+        self._noise = checked_noise(noise, problem).fit(problem)
+        self._try_out()
 
     def luck(self, rng: np.random.Generator, episodes: int, repetitions: int) -> Array:
-        """Draw objectives × episodes × repetitions of noise."""
-        shape = (len(self._means), episodes, repetitions)
-        if self._shared is not None:
-            return np.einsum("ij,j...->i...", self._shared, standard_normals(rng, shape))
-        return rng.random(shape) if self._own is None else standard_normals(rng, shape)
+        """Draw objectives × episodes × repetitions of luck."""
+        return self._noise.luck(rng, (len(self._means), episodes, repetitions))
 
     def outcomes(self, played: Indices, luck: Array) -> Array:
         """Return what these options yield with this luck."""
-        means = self._means.take(played, axis=1)
-        if self._shared is not None:
-            return means + luck
-        if self._own is not None:
-            return means + np.einsum("...ij,j...->i...", self._own[played], luck)
-        return (luck < means).astype(np.float64)
+        return self._noise.outcomes(self._means.take(played, axis=1), luck, played)
+
+    def _try_out(self) -> None:
+        """Refuse a noise whose outcomes would broadcast, or spread NaN, without an error."""
+        luck = self.luck(np.random.default_rng(0), 2, 3)
+        outcomes = self.outcomes(np.zeros((2, 3), dtype=np.intp), luck)
+        shapes = {np.shape(luck), np.shape(outcomes)}
+        if shapes != {(len(self._means), 2, 3)} or not np.isfinite(outcomes).all():
+            raise InputError(
+                "a noise's luck and outcomes must be finite, and of the shape asked for"
+            )
 
 
 def draw_outcome(problem: Problem, noise: Noise, option: Key, rng: np.random.Generator) -> Array:
     """Return one noisy observation of an option, as a stand-in for a real experiment."""
-    environment = Environment(problem, checked_noise(noise, problem))
+    if not isinstance(rng, np.random.Generator):
+        raise InputError("rng must be a NumPy Generator, such as np.random.default_rng(0)")
+    environment = Environment(problem, noise)
     played = np.array([[position(option, problem.options, "option")]])
     return environment.outcomes(played, environment.luck(rng, 1, 1)).ravel()

@@ -10,7 +10,7 @@ import numpy as np
 from radius.bandits.posterior import KnownNoise, Model, Prior
 from radius.checks import Array, Indices, InputError
 from radius.noise import Noise
-from radius.preferences import Custom, Linear, Preference, Solvable
+from radius.preferences import Linear, Preference, Solvable
 from radius.problem import Problem
 
 POLICIES = {
@@ -56,7 +56,7 @@ def make_policy(name: str, problem: Problem, model: Model) -> Policy:
     f, options = problem.preference, len(problem.means)
     if name == "scalar-ts":
         return Policy(_Summarised(options, _finite(f)), _highest)
-    if name == "mvn-ts" and isinstance(f, Linear):
+    if name == "mvn-ts" and type(f) is Linear:
         # α·θ/‖α‖ is itself N(S/w, 1/w), so one draw for each option does the work of d.
         unit = f.weights / np.linalg.norm(f.weights)
         along = _Summarised(options, lambda outcomes: outcomes.T.dot(unit).T)
@@ -105,4 +105,4 @@ def _finite(f: Preference) -> Callable[[Array], Array]:
             raise InputError("scalar-ts averages scores, but an outcome scored NaN or infinity")
         return scores
 
-    return checked if isinstance(f.unconstrained, Custom) else f.score
+    return checked if f.unconstrained.probed else f.score

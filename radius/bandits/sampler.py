@@ -1,7 +1,8 @@
 """Thompson sampling one step at a time, for a real experiment (Algorithm 1)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,9 +11,9 @@ from radius.bandits.policies import chooser
 from radius.bandits.posterior import KnownNoise, Model, Posterior, Prior
 from radius.checks import Array, InputError, Key, finite_floats, position, whole_number
 from radius.display import Columns, Result, unclashed
-from radius.noise import Gaussian
+from radius.noise import Gaussian, Noise, checked_noise
 from radius.preferences import Preference
-from radius.problem import Problem
+from radius.problem import LARGEST_MEAN, Problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +40,8 @@ class Sampler(Result):
     """Propose samples, try an option, observe its outcome, and repeat.
 
     `options` and `objectives` are counts or names. The posterior is that of mvn-ts, which suits
-    outcomes on about [0, 1]. Given `noise` or a `prior` it is that of mvn-ts-known.
+    outcomes on about [0, 1]. Given `noise` or a `prior` it is that of mvn-ts-known. The true
+    means are unknown here, so Bernoulli noise gets its largest variance, 1/4.
 
     >>> sampler = Sampler(["tea", "coffee"], ["taste", "calm"])
     >>> sampler.propose().samples.shape
@@ -55,20 +57,20 @@ class Sampler(Result):
         objectives: int | Sequence[str],
         preference: Preference | None = None,
         *,
-        noise: Gaussian | None = None,
+        noise: Noise | None = None,
         prior: Prior | None = None,
         seed: int = 0,
     ) -> None:
         rows, row_names = _count_and_names(options, "options")
         columns, column_names = _count_and_names(objectives, "objectives")
-        layout = Problem(np.zeros((rows, columns)), options=row_names, objectives=column_names)
+        layout = Problem(np.full((rows, columns), 0.5), options=row_names, objectives=column_names)
         self.options, self.objectives = layout.options, layout.objectives
         self.plays = np.zeros(rows, dtype=np.intp)
         self._preference = None if preference is None else preference.bind(self.objectives)
         self._model = Model(rows, columns)
+        self._noise = checked_noise(Gaussian(sigma=1) if noise is None else noise, layout)
         if noise or prior:
-            covariances = (noise or Gaussian(sigma=1)).covariances(layout)
-            self._model = KnownNoise(covariances, prior or Prior())
+            self._model = KnownNoise(self._noise.covariances(layout), prior or Prior())
         self._posterior = Posterior(self._model.precision, 1)
         self._rng = np.random.default_rng(whole_number(seed, "the seed", least=0))
 
@@ -91,14 +93,23 @@ class Sampler(Result):
             choice = int(chooser(self._preference)(samples, self._rng)[0])
         return Proposal(self.options, self.objectives, samples[:, 0].T, choice)
 
-    def observe(self, option: Key, outcome: ArrayLike) -> None:
-        """Record what one trial of an option gave: a value for each objective, in their order."""
+    def observe(self, option: Key, outcome: ArrayLike | Mapping[Any, float]) -> None:
+        """Record what one trial of an option gave: the objectives' values, in order or by name."""
         played = np.array([position(option, self.options, "option")])
-        values = finite_floats(outcome, "the outcome").reshape(-1, 1)
+        values = finite_floats(self._in_order(outcome), "the outcome").ravel()
         if len(values) != len(self.objectives):
             raise InputError(f"the outcome needs {len(self.objectives)} values, not {len(values)}")
-        self._posterior.update(played, self._model.encode(played, values))
+        if np.abs(values).max() > LARGEST_MEAN:
+            raise InputError(f"the outcome must lie within ±{LARGEST_MEAN:g}")
+        self._noise.check_outcome(values)
+        self._posterior.update(played, self._model.encode(played, values[:, None]))
         self.plays[played] += 1
+
+    def _in_order(self, outcome: Any) -> Any:
+        """Follow the labels of a mapping or a pandas Series, if they are the objectives' names."""
+        if hasattr(outcome, "keys") and set(outcome.keys()) == set(self.objectives):
+            return [outcome[name] for name in self.objectives]
+        return outcome
 
     def summary(self) -> list[str]:
         return [f"Posterior means after {self.plays.sum():,} observations."]

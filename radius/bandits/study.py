@@ -4,6 +4,7 @@ The groups and their random streams depend on the arguments alone, never on the 
 """
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -69,7 +70,7 @@ def simulate(
     episodes = _checkpoints(horizon, whole_number(checkpoints, "checkpoints", most=1_000_000))
     recorded = len(problem.means) + len(episodes) * (1 + 2 * estimates * problem.means.size)
     repetitions = whole_number(repetitions, "repetitions", most=MOST_RECORDED // recorded)
-    if workers == 0:
+    if workers is not None and whole_number(workers, "workers", least=-1_000) == 0:
         raise InputError("workers must be at least 1, or -1 for one on each core")
     require_best(problem)
     model = objective_model(policy, problem, noise, prior)
@@ -166,10 +167,14 @@ def _run_groups(
         for index, group in enumerate(groups):
             yield study.run(*group, partial(report_within, index))
         return
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, wrap_non_picklable_objects
+    from joblib.parallel import get_active_backend
 
-    parallel = Parallel(n_jobs=workers, return_as="generator")
-    for index, record in enumerate(parallel(delayed(study.run)(*group) for group in groups), 1):
+    # The multiprocessing backend returns all results at once, and its pickle takes no closures.
+    one_by_one = get_active_backend()[0].supports_return_generator
+    parallel = Parallel(n_jobs=workers, return_as="generator" if one_by_one else "list")
+    run = wrap_non_picklable_objects(study.run)
+    for index, record in enumerate(parallel(delayed(run)(*group) for group in groups), 1):
         report(index / len(groups))
         yield record
 
@@ -191,6 +196,11 @@ def _reporter(progress: Progress | bool, label: str) -> Iterator[Progress]:
 
     layout = "{l_bar}{bar}| {elapsed} so far, {remaining} to go"
     with tqdm(
-        total=1, desc=label, bar_format=layout, delay=2, leave=False, disable=not progress
+        total=1,
+        desc=label,
+        bar_format=layout,
+        delay=2,
+        leave=False,
+        disable=not (progress and sys.stderr),
     ) as bar:
         yield lambda share: bar.update(share - bar.n)

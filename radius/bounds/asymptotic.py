@@ -7,7 +7,7 @@ import numpy as np
 
 from radius.bounds.bound import Bound
 from radius.checks import Array
-from radius.noise import Bernoulli, Noise, square_root
+from radius.noise import Bernoulli, Noise, has_known_law, square_root
 from radius.problem import Problem
 
 
@@ -17,6 +17,9 @@ def lai_robbins_slope(problem: Problem, noise: Noise) -> Bound:
     region = problem.preference.above(best + 4 * np.spacing(np.abs(best)))  # strictly above
     if region is None:
         reason = "The Lai–Robbins slope is not worked out for this preference."
+        return Bound.of(np.array(0.0), False, reason)
+    if not has_known_law(noise):
+        reason = "The Lai–Robbins slope is worked out for Gaussian and Bernoulli noise only."
         return Bound.of(np.array(0.0), False, reason)
     gates = np.arange(len(region.directions))
     covariances, slope = noise.covariances(problem), 0.0

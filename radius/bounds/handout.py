@@ -10,7 +10,7 @@ from radius.bounds.premises import half_gap_failures, half_gap_witness
 from radius.bounds.regret import LABELS, RegretBounds
 from radius.bounds.worked import worked_out
 from radius.display import PRINTED_ROWS, Columns, Section, first_rows, number, subject
-from radius.export import latex_table, latex_text
+from radius.latex import latex_table, latex_text
 
 
 def option_table(bounds: RegretBounds, which: str = "proposition_1") -> Columns:

@@ -170,7 +170,7 @@ def regret_bounds(
         rho=rho,
         r=r_share * rho,
         objectives=objectives,
-        sigma=noise.sub_gaussian(problem),
+        sigma=finite_number(noise.sub_gaussian(problem), "the noise's sub-Gaussian σ", least=0),
         log_c=log_c,
     )
     return RegretBounds(problem, noise, horizons, radii, formula)

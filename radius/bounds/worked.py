@@ -11,7 +11,7 @@ from radius.bounds.formulas import MEANINGS, Formula
 from radius.bounds.regret import LABELS, RegretBounds
 from radius.checks import InputError, Key, position
 from radius.display import Columns, Result, number
-from radius.export import latex_number
+from radius.latex import latex_number
 
 _LINES = [
     Template(r"\Lambda_a &= \max(0, \ln($d \cdot $T \cdot $gap^2))"),

@@ -3,8 +3,10 @@
 Whatever draws or serves is imported when needed, since it takes up to a second to load.
 """
 
-import sys
+import signal
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,10 +15,12 @@ import radius as rd
 from radius.bounds import handout
 from radius.checks import InputError, whole_number
 from radius.cli.flags import noise_of, request_of, source_of
+from radius.cli.streams import answer, say
 from radius.decision.tabulated import document
 from radius.decision.wording import preamble
 from radius.display import Section, printable, text_sections
-from radius.export import csv_file, csv_text, json_text, write_whole
+from radius.export import csv_file, csv_text, json_text
+from radius.files import check_writable, write_whole
 from radius.noise import Noise
 
 _PRINTED_OPTIONS = 20
@@ -25,8 +29,9 @@ _PRINTED_OPTIONS = 20
 def analyze(arguments: Namespace) -> None:
     """Find the best option, its tolerances, and whether the runs settle it."""
     most = whole_number(arguments.top, "--top")
-    _check_outputs(arguments.source, [arguments.report, arguments.csv])
-    decision = rd.decide(source_of(arguments), **request_of(arguments), rho_star=arguments.rho_star)
+    source = source_of(arguments)
+    _check_outputs(source, [arguments.report, arguments.csv])
+    decision = rd.decide(source, **request_of(arguments), rho_star=arguments.rho_star)
     if arguments.report:
         from radius.report import html_report
 
@@ -37,7 +42,7 @@ def analyze(arguments: Namespace) -> None:
         write_whole(arguments.csv, csv_file(decision.columns()))
     if arguments.json:
         _print_notes(preamble(decision))
-    print(
+    answer(
         json_text(document(decision)) if arguments.json else text_sections(decision.sections(most))
     )
 
@@ -47,10 +52,11 @@ def simulate(arguments: Namespace) -> None:
     decision, noise, setting = _noisy_decision(arguments)
     problem = decision.problem
     settings = arguments.horizon, arguments.repetitions, arguments.seed
-    runs = {
-        policy: rd.simulate(problem, noise, policy, *settings, workers=arguments.workers)
-        for policy in dict.fromkeys(arguments.policy or ["mvn-ts"])
-    }
+    with _interruptible():
+        runs = {
+            policy: rd.simulate(problem, noise, policy, *settings, workers=arguments.workers)
+            for policy in dict.fromkeys(arguments.policy or ["mvn-ts"])
+        }
     plays = {policy: run.plays.mean(axis=0) for policy, run in runs.items()}
     if arguments.json:
         _print_notes(setting)
@@ -58,7 +64,7 @@ def simulate(arguments: Namespace) -> None:
             policy: {"regret": run.mean_regret, "stderr": run.stderr, "plays": plays[policy]}
             for policy, run in runs.items()
         }
-        print(json_text({"options": problem.options, "best": problem.best, "policies": policies}))
+        answer(json_text({"options": problem.options, "best": problem.best, "policies": policies}))
         return
     shown = decision.ranking[:_PRINTED_OPTIONS]
     table: dict[str, Any] = {
@@ -68,20 +74,20 @@ def simulate(arguments: Namespace) -> None:
     lines = [problem.headline(), *(line for run in runs.values() for line in run.summary())]
     caption = f"Mean plays of the best {len(shown)} options"
     tables = {caption: table | {policy: counts[shown] for policy, counts in plays.items()}}
-    print(text_sections([*setting, Section("Regret", lines, tables)]))
+    answer(text_sections([*setting, Section("Regret", lines, tables)]))
 
 
 def bound(arguments: Namespace) -> None:
     """Work out the regret bounds term by term, and check their premises."""
     bounds, setting = _bounds(arguments)
     if not (arguments.json or arguments.latex or arguments.csv):
-        print(text_sections([*setting, *handout.sections(bounds)]))
+        answer(text_sections([*setting, *handout.sections(bounds)]))
         return
     _print_notes(setting)
     if arguments.json:
-        print(json_text(handout.document(bounds)))
+        answer(json_text(handout.document(bounds)))
     else:
-        print(
+        answer(
             handout.latex(bounds) if arguments.latex else csv_text(handout.option_table(bounds)),
             end="",
         )
@@ -91,14 +97,14 @@ def gallery(arguments: Namespace) -> None:
     """Draw the paper's figures anew, and ours."""
     from radius.gallery import build_gallery
 
-    print(f"Wrote {printable(str(build_gallery(Path(arguments.folder), arguments.format)))}")
+    answer(f"Wrote {printable(str(build_gallery(Path(arguments.folder), arguments.format)))}")
 
 
 def dashboard(arguments: Namespace) -> None:
     """Serve the dashboard."""
     from radius.dashboard.launch import serve
 
-    source = source_of(arguments) or "paper"
+    source = "paper" if arguments.source is None else source_of(arguments)
     serve(source, request_of(arguments), host=arguments.host, port=arguments.port)
 
 
@@ -131,14 +137,32 @@ def _bounds(arguments: Namespace) -> tuple[rd.RegretBounds, list[Section]]:
     return make(rho_star) if r_share is None else make(rho_star, r_share=r_share), setting
 
 
-def _check_outputs(source: str, outputs: list[str | None]) -> None:
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Let Ctrl-C unwind the stack, so that workers are stopped and the progress bar is cleared."""
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _check_outputs(source: str | bytes, outputs: list[str | None]) -> None:
     paths = [Path(output) for output in outputs if output]
+    for path in paths:
+        check_writable(path)
+        if path.is_file() and _holds(path, source):
+            raise InputError(f"writing {path} would overwrite the table itself")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("--report and --csv name the same file")
-    for path in paths:
-        if path.exists() and Path(source).exists() and path.samefile(source):
-            raise InputError(f"writing {path} would overwrite the table itself")
+
+
+def _holds(path: Path, source: str | bytes) -> bool:
+    """Say whether a file is the source. A pipe does not tell where its bytes came from."""
+    if isinstance(source, bytes):
+        return path.stat().st_size == len(source) > 0 and path.read_bytes() == source
+    return Path(source).exists() and path.samefile(source)
 
 
 def _print_notes(sections: list[Section]) -> None:
-    print(text_sections(sections), file=sys.stderr)
+    say(text_sections(sections))

@@ -1,22 +1,33 @@
 """The groups of flags that several commands share, and what they become."""
 
+import os
 import re
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 from typing import Any
 
 from radius import paper
 from radius.checks import InputError
+from radius.cli.streams import piped_table
 from radius.decision import Decision
 from radius.decision.noise import estimated_noise
-from radius.decision.request import parse_range
+from radius.decision.request import WeightsInOrder, parse_range
 from radius.noise import Bernoulli, Gaussian, Noise
 from radius.preferences import FAMILIES
+from radius.tables.sources import source_bytes
 
 _DECIDE = (
     "maximize minimize weights preference p require name sheet decimal runs pair count exact "
-    "confidence indifference sequential method"
+    "confidence indifference sequential method encoding"
 )
+
+
+class _Objective(Action):
+    """Collect a column, and keep the order in which --max and --min named them all."""
+
+    def __call__(self, parser: ArgumentParser, given: Namespace, column: Any, *_: Any) -> None:
+        for key in (self.dest, "named"):
+            setattr(given, key, [*(getattr(given, key, None) or []), column])
 
 
 def add_table(parser: ArgumentParser, *, optional: bool = False) -> None:
@@ -28,14 +39,15 @@ def add_table(parser: ArgumentParser, *, optional: bool = False) -> None:
         help="a CSV, TSV or xlsx file, - for standard input, or an example: paper, compressors",
     )
     add = parser.add_argument_group("table").add_argument
-    add("--max", dest="maximize", action="append", metavar="COL", help="more is better here")
-    add("--min", dest="minimize", action="append", metavar="COL", help="less is better here")
+    add("--max", dest="maximize", action=_Objective, metavar="COL", help="more is better here")
+    add("--min", dest="minimize", action=_Objective, metavar="COL", help="less is better here")
     add("--range", type=_range, action="append", metavar="COL=LO:HI", help="fix a column's scale")
     add("--name", action="append", metavar="COL", help="the column that names the options")
     add("--where", type=_filter, action="append", metavar="COL=VALUE", help="keep only such rows")
     add("--runs", action="store_true", help="rows with one name are runs of one option")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--decimal", choices=".,", metavar="MARK", help=". or , if the file leaves it open")
+    add("--encoding", metavar="NAME", help="such as cp1250 (default: UTF-8, UTF-16 or cp1252)")
 
 
 def add_preference(parser: ArgumentParser) -> None:
@@ -71,8 +83,12 @@ def add_noise(parser: ArgumentParser) -> None:
 
 
 def source_of(arguments: Namespace) -> Any:
-    """Return SOURCE as `decide` takes it."""
-    return sys.stdin.buffer if arguments.source == "-" else arguments.source
+    """Return SOURCE as `decide` takes it: a name, or the bytes of a pipe."""
+    if arguments.source == "-":
+        return piped_table()
+    if os.path.exists(arguments.source) and Path(arguments.source).is_fifo():  # noqa: PTH110
+        return source_bytes(arguments.source)
+    return arguments.source
 
 
 def request_of(arguments: Namespace) -> dict[str, Any]:
@@ -82,6 +98,8 @@ def request_of(arguments: Namespace) -> dict[str, Any]:
     for column, value in given["where"] or []:
         where.setdefault(column, []).append(value)
     request = {key: given.get(key) for key in _DECIDE.split()}
+    if isinstance(request["weights"], list):
+        request["weights"] = WeightsInOrder(request["weights"], given.get("named", []))
     mappings = {
         "where": where,
         "ranges": dict(given["range"] or []),

@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from textwrap import indent
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from radius import __version__
 from radius.bandits import POLICIES
 from radius.checks import InputError
 from radius.cli import commands, flags
+from radius.cli.streams import answer
 from radius.radii import METHODS
 
 EXAMPLES = {
@@ -32,6 +34,9 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
+    def _print_message(self, message: str, file: Any = None) -> None:
+        answer(message, end="")
+
 
 def build_parser() -> ArgumentParser:
     """Return the parser. What it parses has the command's function as `run`."""
@@ -43,6 +48,7 @@ def build_parser() -> ArgumentParser:
         epilog=f"examples:\n{indent(firsts, '  ')}",
         formatter_class=RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action="version", version=f"radius {__version__}")
     group = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(run: Callable[[Namespace], None]) -> ArgumentParser:

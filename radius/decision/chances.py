@@ -12,7 +12,7 @@ from scipy.special import betaincinv, gammaincinv, ndtr
 from radius.checks import Array, Indices
 from radius.decision.evidence import Evidence
 from radius.decision.noise import run_covariances
-from radius.noise import square_root
+from radius.noise import MOST_COVARIANCES, square_root
 from radius.problem import TIE, merit
 
 _MOST_DRAWS, _FEWEST_DRAWS = 20_000, 40
@@ -44,7 +44,14 @@ def chances_of_being_best(evidence: Evidence, seed: int) -> tuple[Array, int]:
     ranks = np.argsort(sorted(range(options), key=problem.options.__getitem__))
     runs = evidence.measured.runs
     paired = runs is not None and runs.fold is not None
-    draw_scores, cost = (_paired_scores if paired else _separate_scores)(evidence, rng, ranks)
+    if runs is None:
+        draw_scores, cost = _independent_scores(evidence, rng, ranks)
+    elif runs.fold is not None:
+        draw_scores, cost = _scores_by_fold(evidence, runs.fold, rng, ranks)
+    elif options * problem.means.shape[1] ** 2 <= MOST_COVARIANCES / 10:
+        draw_scores, cost = _separate_scores(evidence, rng, ranks)
+    else:  # a fold for each run gives the same law, and needs no K × d × d array
+        draw_scores, cost = _scores_by_fold(evidence, np.arange(len(runs.option)), rng, ranks)
     draws = int(np.clip(_BUDGET / (cost + 30 * options * len(binary)), _FEWEST_DRAWS, _MOST_DRAWS))
     wins, size = np.zeros(options), max(1, _AT_ONCE // cost)
     for start in range(0, draws, size):
@@ -70,6 +77,17 @@ def chances_of_being_best(evidence: Evidence, seed: int) -> tuple[Array, int]:
     return wins / draws, draws
 
 
+def _independent_scores(
+    evidence: Evidence, rng: np.random.Generator, ranks: Indices
+) -> tuple[_Scores, int]:
+    shape = evidence.problem.means.shape
+
+    def draw(count: int) -> Array:
+        return rng.standard_normal((*shape, count))[ranks].transpose(2, 0, 1)
+
+    return draw, evidence.problem.means.size
+
+
 def _separate_scores(
     evidence: Evidence, rng: np.random.Generator, ranks: Indices
 ) -> tuple[_Scores, int]:
@@ -87,14 +105,14 @@ def _separate_scores(
     return draw, evidence.problem.means.size
 
 
-def _paired_scores(
-    evidence: Evidence, rng: np.random.Generator, ranks: Indices
+def _scores_by_fold(
+    evidence: Evidence, folds: Indices, rng: np.random.Generator, ranks: Indices
 ) -> tuple[_Scores, int]:
     """Give every fold one normal weight, and sum each option's standardised residuals with them."""
     from scipy.sparse import csr_array
 
     runs, columns = evidence.measured.runs, evidence.columns
-    assert runs is not None and runs.fold is not None
+    assert runs is not None
     shape, varies = columns.means.shape, columns.spreads > 0
     lengths = np.where(
         varies, columns.spreads * np.sqrt(np.maximum(columns.counts - 1, 1))[:, None], np.inf
@@ -106,8 +124,8 @@ def _paired_scores(
     )
     cells = (ranks[runs.option, None] * shape[1] + np.arange(shape[1])).ravel()
     loadings = csr_array(
-        (residuals.ravel(), (cells, np.repeat(runs.fold, shape[1]))),
-        (varies.size, runs.fold.max() + 1),
+        (residuals.ravel(), (cells, np.repeat(folds, shape[1]))),
+        (varies.size, folds.max() + 1),
     )
     cost = residuals.size // 4 + varies.size
     if varies.size**2 < cost:  # many runs of few options: a square factor does the same for less

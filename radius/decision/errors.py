@@ -13,6 +13,7 @@ from radius.decision.scale import Scoring
 from radius.problem import LARGEST_MEAN
 from radius.tables import Rows, Table, usable_rows
 from radius.tables.limits import refuse_beyond
+from radius.tables.repeats import refuse_two_spellings, without_copies
 
 MOST_OPTIONS = 1_000_000
 
@@ -72,7 +73,11 @@ class ErrorColumns:
         for column, values in zip([*needed, *self.spreads.values()], rows.values.T, strict=True):
             if (np.abs(values) > LARGEST_MEAN).any():
                 raise InputError(f"{table.names[column]} has values beyond ±{LARGEST_MEAN:g}")
-        return rows
+        if not self.runs:
+            return rows
+        refuse_two_spellings(table, rows)
+        # With a pairing column, a copy is refused later as a second run on one fold.
+        return without_copies(table, rows) if self.pair is None else rows
 
     def measure(self, table: Table, rows: Rows, scoring: Scoring) -> Measurements:
         """Turn rows into options."""
@@ -97,9 +102,9 @@ class ErrorColumns:
                 raise InputError(
                     f"{names[at]} and its standard deviation are in different units: {units}"
                 )
-            spreads[:, at] = np.where(given == 0, np.nan, given)  # as identical runs do
-        spreads[:, exact] = 0
-        return from_summaries(options, values, spreads, rows.values[:, len(names)])
+            spreads[:, at] = given
+        counts = rows.values[:, len(names)]
+        return from_summaries(options, values, spreads, counts, exact, scoring.full_marks)
 
     def _folds(self, table: Table, rows: Rows, option_of: Indices) -> Indices | None:
         """Number the folds by their names, so that the order of the rows does not matter."""

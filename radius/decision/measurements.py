@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from radius.checks import Array, Indices, InputError, Mask
+from radius.decision.binary import run_success, summarised_success
 
 ROUNDING = 1e-14
 """Values that differ by less than this, relative to their size, are the same value."""
@@ -47,23 +48,32 @@ def from_runs(
             f"{objectives[objective]} is declared exact, but differs between runs of "
             f"{options[option]}"
         )
-    success = np.array(list(map(_success, runs.values.T, varies.any(axis=0), full_marks)))
+    success = np.array(list(map(run_success, runs.values.T, varies.any(axis=0), full_marks)))
     success[exact], spreads[:, exact] = np.nan, 0
     means = np.transpose([_without_rounding(column) for column in means.T])
     return Measurements(options, means, counts, spreads, success, runs)
 
 
-def from_summaries(options: list[str], means: Array, spreads: Array, counts: Array) -> Measurements:
-    """Take means, standard deviations and counts as the table gives them."""
+def from_summaries(
+    options: list[str],
+    means: Array,
+    spreads: Array,
+    counts: Array,
+    exact: Mask,
+    full_marks: list[float],
+) -> Measurements:
+    """Take means, standard deviations and counts. A deviation of 0 leaves the error unknown."""
     for option in np.flatnonzero((counts < 1) | (counts % 1 != 0) | (counts > 1e15))[:1]:
         raise InputError(
             f"the count of {options[option]} must be a whole number from 1, not {counts[option]:g}"
         )
     for option in np.flatnonzero((spreads < 0).any(axis=1))[:1]:
         raise InputError(f"a standard deviation of {options[option]} is negative")
-    return Measurements(
-        options, means, counts.astype(np.intp), spreads, np.full(means.shape[1], np.nan)
-    )
+    columns = zip(means.T, spreads.T, full_marks, strict=True)
+    success = np.array([summarised_success(m, s, counts, marks) for m, s, marks in columns])
+    spreads = np.where(spreads == 0, np.nan, spreads)
+    success[exact], spreads[:, exact] = np.nan, 0
+    return Measurements(options, means, counts.astype(np.intp), spreads, success)
 
 
 def mean_and_spread(
@@ -81,18 +91,6 @@ def mean_and_spread(
     means += average(values - means[groups])  # so that the order of the rows leaves no trace
     spreads = np.sqrt(average((values - means[groups]) ** 2) * counts / np.maximum(counts - 1, 1))
     return means, np.where(spreads > ROUNDING * (np.abs(means) + size), spreads, np.nan)
-
-
-def _success(values: Array, mixed: bool, full_marks: float) -> float:
-    """A 0/1 column may come in another unit or sign, such as 0/100 or 0/−1.
-
-    Zeros alone do not show the unit, and a guess of 1 for 100 would settle what is open.
-    """
-    nonzero = values[values != 0]
-    if not len(nonzero):
-        return full_marks
-    success, usual = float(nonzero[0]), {100} if full_marks == 100 else {1, 100}
-    return success if (nonzero == success).all() and (mixed or abs(success) in usual) else np.nan
 
 
 def _without_rounding(means: Array) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from radius.checks import Array
 from radius.decision.measurements import Measurements
 from radius.decision.scale import Scale
-from radius.noise import Gaussian
+from radius.noise import Gaussian, diagonal_covariances
 
 DEFAULT_SIGMA = 0.1
 
@@ -14,7 +14,7 @@ def run_covariances(measured: Measurements, scale: Scale) -> Array:
     """Return each option's sample covariance on the scale, with 0 where it is unknown."""
     assert measured.spreads is not None and measured.counts is not None
     variances = np.nan_to_num(measured.spreads / scale.step) ** 2
-    covariances = variances[:, :, None] * np.eye(len(scale.step))
+    covariances = diagonal_covariances(variances)
     if runs := measured.runs:
         residuals = (
             (runs.values - measured.means[runs.option]) / scale.step * (variances > 0)[runs.option]
@@ -31,7 +31,13 @@ def estimated_noise(measured: Measurements, scale: Scale) -> tuple[Gaussian, str
     """Return Gaussian noise on the scale, and where it comes from."""
     if measured.spreads is None:
         return Gaussian(sigma=DEFAULT_SIGMA), "assumed, on the scale"
-    covariances, unknown = run_covariances(measured, scale), np.isnan(measured.spreads)
-    covariances += DEFAULT_SIGMA**2 * unknown[:, :, None] * np.eye(unknown.shape[1])
+    unknown = np.isnan(measured.spreads)
+    if measured.runs:
+        noise = Gaussian(
+            run_covariances(measured, scale) + diagonal_covariances(DEFAULT_SIGMA**2 * unknown)
+        )
+    else:
+        sigmas = np.abs(measured.spreads / scale.step)
+        noise = Gaussian(sigma=np.where(unknown, DEFAULT_SIGMA, sigmas))
     rest = f", with σ = {DEFAULT_SIGMA} where they show none" if unknown.any() else ""
-    return Gaussian(covariances), f"estimated from the runs, on the scale{rest}"
+    return noise, f"estimated from the runs, on the scale{rest}"

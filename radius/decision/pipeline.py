@@ -39,6 +39,7 @@ def decide(
     where: Mapping[str, Names] | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     runs: bool = False,
     pair: str | None = None,
     sd: Mapping[str, str] | None = None,
@@ -75,7 +76,7 @@ def decide(
         *(r.column for r in requirements),
         *as_list(name),
     ]
-    grid = read_table(table, sheet=sheet, decimal=decimal, wanted=wanted)
+    grid = read_table(table, sheet=sheet, decimal=decimal, encoding=encoding, wanted=wanted)
 
     filters = {grid.find(key): as_list(kept) for key, kept in as_mapping(where, "where").items()}
     errors = ErrorColumns.resolve(

@@ -26,6 +26,13 @@ class Requirement(NamedTuple):
     unit: str
 
 
+class WeightsInOrder(NamedTuple):
+    """Weights without names, and the order in which their columns were named."""
+
+    weights: Sequence[float]
+    named: Sequence[str]
+
+
 def parse_requirement(text: str) -> Requirement:
     """Read "COLUMN <= NUMBER" or "COLUMN >= NUMBER".
 
@@ -121,6 +128,8 @@ def resolve_objectives(
         strictest[column] = requirement
     columns = sorted(signs)
     refuse_beyond(len(columns), MOST_OBJECTIVES, "objectives")
+    if not (weights is None or hasattr(weights, "items") or isinstance(weights, WeightsInOrder)):
+        weights = WeightsInOrder(weights, [name for name, _ in directions])
     by_column = _weights_by_column(table, scored, weights)
     return Objectives(
         columns,
@@ -132,14 +141,10 @@ def resolve_objectives(
 
 
 def _weights_by_column(table: Table, scored: list[int], weights: Any) -> Mapping[int, float]:
-    names = listing([table.names[column] for column in scored], most=12)
     if weights is None:
         return dict.fromkeys(scored, 1.0)
-    if not hasattr(weights, "items"):
-        bare = finite_floats(weights, "weights").ravel()
-        if len(bare) != len(scored):
-            raise InputError(f"there are {len(bare)} weights for {len(scored)} objectives: {names}")
-        return dict(zip(scored, bare.tolist(), strict=True))
+    if isinstance(weights, WeightsInOrder):
+        return _weights_by_place(table, scored, weights)
     named = {
         table.find(name): finite_number(w, f"the weight of {name}") for name, w in weights.items()
     }
@@ -147,6 +152,23 @@ def _weights_by_column(table: Table, scored: list[int], weights: Any) -> Mapping
         if column not in scored and named[column]:
             raise InputError(f"{table.names[column]} has a weight, but is not under --max or --min")
     return named
+
+
+def _weights_by_place(table: Table, scored: list[int], given: WeightsInOrder) -> dict[int, float]:
+    """Pair weights with columns, if the table's order and the user's give the same pairs."""
+    bare = finite_floats(given.weights, "weights").ravel().tolist()
+    names = listing([table.names[column] for column in scored], most=12)
+    if len(bare) != len(scored):
+        raise InputError(f"there are {len(bare)} weights for {len(scored)} objectives: {names}")
+    as_named = list(dict.fromkeys(map(table.find, given.named))) or scored
+    by_column = dict(zip(as_named, bare, strict=True))
+    if by_column != dict(zip(scored, bare, strict=True)):
+        example = ",".join(f"{table.names[at]}={weight:g}" for at, weight in by_column.items())
+        raise InputError(
+            f"the table lists {names} in another order than you did, so give the weights by "
+            f"name, such as --weights {example}"
+        )
+    return by_column
 
 
 def name_columns(table: Table, given: list[str], taken: set[int], filtered: set[int]) -> list[int]:

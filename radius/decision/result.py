@@ -48,8 +48,9 @@ class Decision(Result):
 
     @cached_property
     def pareto(self) -> Mask:
-        """Which options are on the Pareto front."""
-        return pareto_mask(self.problem)
+        """Which options are on the Pareto front, judged before scaling can round a lead away."""
+        signs = np.where(self.scale.constant, 0, np.sign(self.scale.step))
+        return pareto_mask(self.measured.means * signs)
 
     @cached_property
     def ranking(self) -> Indices:

@@ -106,6 +106,10 @@ class Scoring:
         scaled, thresholds = np.where(scale.constant, 0.0, scale.scaled(means)) + 0.0, {}
         for at, requirement in self.objectives.requirements.items():
             thresholds[at] = float((requirement.limit - scale.worst[at]) / scale.step[at])
+            # Beside a huge range, scaling can round a near miss up to the threshold.
+            misses = requirement.sign * (means[:, at] - requirement.limit) < 0
+            below = np.nextafter(thresholds[at], -np.inf)
+            scaled[misses, at] = np.minimum(scaled[misses, at], below)
             # A value equal to its threshold meets it, however a mean or a unit was rounded.
             equal = np.isclose(means[:, at], requirement.limit, rtol=ROUNDING, atol=0)
             scaled[equal, at] = thresholds[at]

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec
 
 from radius.checks import InputError
-from radius.export import write_whole
 from radius.figures import calculator, choices, learning, parallel, solid, space, tradeoffs
 from radius.figures.chart import Chart
 from radius.figures.solid import cubes_3d
+from radius.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

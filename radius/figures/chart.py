@@ -117,6 +117,13 @@ class Chart:
     bare: bool = False
     """Whether to leave out the frame and the grid."""
 
+    @property
+    def text(self) -> str:
+        """Everything that is written on the chart."""
+        ticks = [text for axis in (self.x, self.y) for _, text in axis.ticks]
+        labels = [mark.text if isinstance(mark, Label) else mark.legend for mark in self.marks]
+        return " ".join([self.title, self.x.title, self.y.title, *ticks, *labels])
+
     def titled(self, title: str) -> "Chart":
         """Return the chart under another title."""
         return replace(self, title=title)

@@ -1,6 +1,7 @@
 """Where labels go, so that none covers another or leaves the plot."""
 
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def place_labels(chart: Chart, width: float, height: float) -> list[Placed]:
     taken = np.empty((0, 2, 2))
     for label in (mark for mark in chart.marks if isinstance(mark, Label)):
         anchor = pixels(np.array(label.at))
-        half = np.array([0.3 * len(label.text) + 0.1, 0.58]) * FONT_PIXELS
+        half = np.array([0.3 * _letter_widths(label.text) + 0.1, 0.58]) * FONT_PIXELS
         offsets = (
             np.zeros((1, 2))
             if label.centred
@@ -51,6 +52,11 @@ def place_labels(chart: Chart, width: float, height: float) -> list[Placed]:
             placed.append(Placed(label, *offsets[side].tolist()))
             taken = np.append(taken, [[centres[side], half]], axis=0)
     return placed
+
+
+def _letter_widths(text: str) -> int:
+    """Count the letters, and those of East Asian scripts twice."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _along(line: Array) -> Array:

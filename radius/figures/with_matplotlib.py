@@ -13,6 +13,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from radius.figures.chart import PALETTE, Chart, Line, Mark, Points, Region
+from radius.figures.fonts import fonts_for
 from radius.figures.placement import FONT_PIXELS, place_labels
 
 _POINTS_PER_PIXEL = 0.72
@@ -29,6 +30,7 @@ _LOCK = threading.Lock()  # matplotlib is not thread-safe, and the dashboard's v
 def draw(chart: Chart, ax: Axes) -> Axes:
     """Draw a chart on an axis, and return that axis."""
     plain: dict[str, Any] = {"parse_math": False, "usetex": False}
+    plain["fontfamily"] = fonts_for(chart.text).families
     handles = {mark.legend: artist for mark in chart.marks if (artist := _artist(mark, ax))}
     handles.pop("", None)
     for axis, spec in ((ax.xaxis, chart.x), (ax.yaxis, chart.y)):
@@ -103,11 +105,12 @@ def image(charts: Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
         len(text) for chart in charts for _, text in [*chart.y.ticks, (0, "0.00")]
     )
     content = io.BytesIO()
-    settings: Any = {"svg.hashsalt": "radius", "svg.fonttype": "none", "pdf.fonttype": 42}
+    fonts = fonts_for("".join(chart.text for chart in charts))
+    # Type 42 is for TrueType outlines, which fonts other than matplotlib's own may not have.
+    pdf_type = 42 if fonts.families == mpl.rcParams["font.family"] else 3
+    settings: Any = {"svg.hashsalt": "radius", "svg.fonttype": "none", "pdf.fonttype": pdf_type}
     with _LOCK, mpl.rc_context(settings), warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing"
-        )  # an SVG's viewer brings its own fonts
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # said once, below
         figure = Figure((columns * (width + gap) - gap, rows * (height + 1.75) - 1.75))
         grid = figure.add_gridspec(
             rows,
@@ -128,4 +131,6 @@ def image(charts: Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
             bbox_inches="tight",
             metadata=_UNDATED[file_format],
         )
+    if fonts.lacking and file_format != "svg":  # an SVG's viewer brings the fonts
+        warnings.warn(fonts.caution(), stacklevel=4)
     return content.getvalue()

@@ -5,8 +5,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from radius.checks import InputError
-from radius.export import write_whole
 from radius.figures import save
+from radius.files import check_writable, write_whole
 from radius.gallery.entries import OURS, PAPER, Entry
 
 _OPENING = """\
@@ -33,23 +33,32 @@ _PARTS = {
 def build_gallery(folder: Path, file_format: str = "png") -> Path:
     """Write the figures and their index, the same bytes each time. Return the index's path."""
     index = folder / "README.md"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if index.exists() and not index.read_bytes().startswith(_OPENING[:40].encode()):
-            raise InputError(
-                f"{index} is not a gallery's index, and would be lost: use another folder"
-            )
-    except OSError as error:
-        raise InputError(f"cannot use the folder {folder}: {error.strerror}") from None
+    pictures = {
+        entry: folder / f"{entry.__name__.replace('_', '-')}.{file_format}"
+        for entry in [*PAPER, *OURS]
+    }
+    _claim(index, list(pictures.values()))
     page = [_OPENING]
     for heading, entries in _PARTS.items():
-        page.append(f"## {heading}\n")
-        for entry in entries:
-            name = f"{entry.__name__.replace('_', '-')}.{file_format}"
-            save(entry(), folder / name)
-            page.append(_described(entry, name))
+        page += [f"## {heading}\n", *(_described(entry, pictures[entry].name) for entry in entries)]
+    # The index goes first, since it marks the folder as a gallery if the rest is interrupted.
     write_whole(index, "\n".join(page).encode())
+    for entry, path in pictures.items():
+        save(entry(), path)
     return index
+
+
+def _claim(index: Path, pictures: list[Path]) -> None:
+    """Make the folder, and refuse one in which files other than a gallery's would be replaced."""
+    try:
+        index.parent.mkdir(parents=True, exist_ok=True)
+        is_gallery = index.exists() and index.read_bytes().startswith(_OPENING[:40].encode())
+    except OSError as error:
+        raise InputError(f"cannot use the folder {index.parent}: {error.strerror}") from None
+    for path in [index, *pictures]:
+        if path.exists() and not is_gallery:
+            raise InputError(f"{path} is not a gallery's, and would be lost: use another folder")
+        check_writable(path)
 
 
 def _described(entry: Entry, name: str) -> str:

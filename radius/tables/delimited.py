@@ -1,17 +1,19 @@
-"""CSV and TSV files."""
+"""CSV and TSV files.
+
+Python's `csv` module defines how they are read. Arrow is several times as fast, and reads the
+files on which the two agree: one line a row, and the same number of cells in each.
+"""
 
 import csv
 import io
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
-import charset_normalizer
+import chardet
 import clevercsv
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from radius.checks import InputError
@@ -19,91 +21,134 @@ from radius.tables.header import HEAD_ROWS, find_layout
 from radius.tables.table import Table
 from radius.tables.text_column import TextColumn, convention_of
 
+_USUAL_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_OPENING = 1_000_000  # characters, in which the delimiter and the header are looked for
+_ROWS_AT_ONCE = 20_000
 
-def read_delimited(data: bytes, wanted: Collection[str], decimal: str | None) -> Table:
-    """Read text in UTF-8, UTF-16 or cp1252 whose cells are split by commas, semicolons or tabs."""
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1)
-    # Its own ranking takes short UTF-8 files for cp1252, which nearly any bytes are valid in.
-    text = str(min(readings, key=lambda reading: reading.encoding == "cp1252", default="\0"))
-    opening = text[:1_000_000]
-    if opening.count("\0") > len(opening) / 4:
-        raise InputError(
-            "the file is neither a workbook nor text in UTF-8, cp1252, or UTF-16 with a "
-            "byte-order mark"
-        )
-    dialect = clevercsv.Sniffer().sniff(_sample(opening), delimiters=[",", ";", "\t"])
+
+def read_delimited(
+    data: bytes, wanted: Collection[str], decimal: str | None, encoding: str | None
+) -> Table:
+    """Read text whose cells are split by commas, semicolons or tabs."""
+    text, notes = _decoded(data, encoding)
+    dialect = clevercsv.Sniffer().sniff(_sample(text), delimiters=[",", ";", "\t"])
     delimiter = (dialect and dialect.delimiter) or ","
-    head = _rows(opening, delimiter, HEAD_ROWS)
+    utf_8 = text.encode()
+    del text
+    head = list(islice(_rows(utf_8, delimiter), HEAD_ROWS))
     layout = find_layout(head, wanted)
     if not any(map(any, head[layout.start :])):
         raise InputError("the file has no rows of data")
-    encoded = text.encode()
-    del text, readings
-    body = _cells(encoded, delimiter, len(layout.names), layout.start)
+    shape = delimiter, len(layout.names), layout.start
+    body = _regular_body(utf_8, *shape) or _any_body(utf_8, *shape)
     sample = (row[at] for row in head[layout.start :] for at in layout.numeric if at < len(row))
     convention = convention_of(sample, decimal, delimiter)
     columns = tuple(TextColumn(cells, convention) for cells in body.columns)
     lines = np.arange(len(body)) + layout.start + 1
-    return Table(tuple(layout.names), columns, lines, layout.notes)
+    return Table(tuple(layout.names), columns, lines, (*notes, *layout.notes))
+
+
+def _decoded(data: bytes, given: str | None) -> tuple[str, list[str]]:
+    """Return the text, and a note that names its encoding unless that is UTF-8."""
+    encoding = given or (
+        chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_USUAL_ENCODINGS)[
+            "encoding"
+        ]
+        or "utf-8"
+    )
+    advice = "give the file's own with --encoding, such as cp1250 or shift_jis"
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"there is no encoding {encoding!r}: {advice}") from None
+    except UnicodeError:
+        text = None
+    if text is None or text.count("\0", 0, _OPENING) > min(len(text), _OPENING) / 4:
+        raise InputError(
+            f"the file is neither a workbook nor text in the encoding {encoding}: {advice}"
+        )
+    if encoding.lower() in {"ascii", "utf-8", "utf-8-sig"}:
+        return text, []
+    if given or encoding.lower() == "utf-16":
+        return text, [f"Read in the encoding {encoding}."]
+    return text, [
+        f"The file is not valid UTF-8, so it was read in the encoding cp1252 ({encoding}). "
+        f"If names look garbled, {advice}."
+    ]
 
 
 def _sample(text: str) -> str:
     lines = text[:20_000].splitlines()
-    return "\n".join(lines[: min(60, len(lines) - (len(text) > 20_000)) or 1]).replace("\0", "")
+    if len(text) > 20_000 and len(lines) > 1:
+        lines.pop()  # it was cut short
+    return "\n".join(lines[:60]).replace("\0", "")
 
 
-def _rows(text: str, delimiter: str, most: int) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _rows(utf_8: bytes, delimiter: str) -> Iterator[list[str]]:
+    """Yield the rows. A stray quote is forgiven, unless it would swallow the rows below it."""
+    lines: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in io.TextIOWrapper(io.BytesIO(utf_8), "utf-8", newline=""):
+            lines.append(line)
+            yield line
+
+    dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True}
+    done = 0
     try:
-        return list(islice(reader, most))
+        for row in csv.reader(remembered(), **dialect):
+            if len(lines) > 1:
+                list(csv.reader(lines, strict=True, **dialect))
+            lines.clear()
+            done += 1
+            yield row
     except csv.Error:
         raise InputError(
-            f"a cell near line {reader.line_num} is too long: is a quote left open?"
+            f"row {done + 1} opens a quote that is never closed, or has a cell that is too long"
         ) from None
 
 
-def _cells(data: bytes, delimiter: str, width: int, start: int) -> Any:
-    """Return the rows from `start` on. Arrow reads those of full width, and `csv` the rest."""
-    ragged: dict[int, str] = {}
-
-    def set_aside(row: Any) -> str:
-        ragged[row.number - 1] = row.text
-        return "skip"
-
+def _regular_body(utf_8: bytes, delimiter: str, width: int, start: int) -> Any:
+    """Return the rows from `start` on, or None if the file is not one for Arrow."""
+    if f'{delimiter} "'.encode() in utf_8:  # Arrow takes a quote after a space for text
+        return None
     names = [str(at) for at in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(utf_8),
+            pyarrow.csv.ReadOptions(
+                column_names=names, skip_rows=start, use_threads=False, block_size=len(utf_8) + 1
+            ),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if b'"' in utf_8:
+        lines = utf_8.count(b"\n") + (not utf_8.endswith(b"\n"))
+        first_lines = b"".join(islice(io.BytesIO(utf_8), start))
+        if len(table) + start != lines or len(list(_rows(first_lines, delimiter))) != start:
+            return None
+    return table
+
+
+def _any_body(utf_8: bytes, delimiter: str, width: int, start: int) -> Any:
+    """Return the rows from `start` on, with short ones filled up."""
+    numbered = islice(enumerate(_rows(utf_8, delimiter), 1), start, None)
+    rows = (
+        row if len(row) == width else _fitted(row, at, delimiter, width) for at, row in numbered
     )
-    if ragged:
-        mended = [_fitted(text, index, delimiter, width, start) for index, text in ragged.items()]
-        regular = np.delete(np.arange(len(table) + len(ragged)), list(ragged))
-        extra = pa.table([pa.array(cells) for cells in zip(*mended, strict=True)], names=names)
-        table = pa.concat_tables([table, extra]).take(np.argsort(np.append(regular, list(ragged))))
-    swallowed = any(re.search("[\r\n]", cells[-1].as_py()) for cells in table.columns)
-    if swallowed and data.count(b'"') % 2:
-        raise InputError(f"row {len(table)} opens a quote that is never closed")
-    if f'{delimiter} "'.encode() in data:  # Arrow takes a quote after a space for text
-        unquoted = [
-            pc.replace_substring_regex(cells, '^ +"(.*)"$', r"\1") for cells in table.columns
-        ]
-        table = pa.table(unquoted, names=names)
-    return table.slice(start)
+    names, pieces = [str(at) for at in range(width)], []
+    while piece := list(islice(rows, _ROWS_AT_ONCE)):
+        columns = [pa.array(cells, pa.string()) for cells in zip(*piece, strict=True)]
+        pieces.append(pa.table(columns, names=names))
+    return pa.concat_tables(pieces)
 
 
-def _fitted(text: str, index: int, delimiter: str, width: int, start: int) -> list[str]:
-    [row] = _rows(text, delimiter, 1)
-    if index >= start and any(cell.strip() for cell in row[width:]):
+def _fitted(row: list[str], line: int, delimiter: str, width: int) -> list[str]:
+    if any(cell.strip() for cell in row[width:]):
         raise InputError(
-            f"row {index + 1} has {len(row)} cells, but the header has {width}. "
+            f"row {line} has {len(row)} cells, but the header has {width}. "
             f"Put quotes around any value that holds a {delimiter!r}"
         )
     return (row + [""] * width)[:width]

@@ -9,7 +9,7 @@ import numpy as np
 from radius.checks import Array, Indices, InputError, Mask
 from radius.display import listing
 from radius.tables.footers import find_footers
-from radius.tables.table import Labels, NumberColumn, Table, fold, suggestion, tidy_label
+from radius.tables.table import Labels, NumberColumn, Numbers, Table, fold, suggestion, tidy_label
 
 
 class Excluded(NamedTuple):
@@ -45,23 +45,8 @@ def usable_rows(
     """
     places = np.flatnonzero(_selected(table, where))
     labels = _joined_labels(table, name) if name else None
-    nameless = np.zeros(len(places), dtype=bool)
-    if labels and "" in labels.names:
-        nameless = labels.codes[places] == labels.names.index("")
-    excluded = [
-        Excluded(int(line), "", "it has no name")
-        for line in table.lines[places[nameless][~_empty(table, places[nameless])]]
-    ]
-    places = places[~nameless]
-    for at in (*columns, *optional):
-        if clash := table.columns[at].clash:
-            raise InputError(
-                f"column {table.names[at]!r} mixes units: {clash}. Use one unit throughout"
-            )
-    read = [
-        table.columns[at].numbers(places, table.names[at], table.lines[places])
-        for at in (*columns, *optional)
-    ]
+    places, excluded = _named(table, places, labels)
+    read = [_numbers(table, column, places) for column in (*columns, *optional)]
     values = np.array([numbers.values for numbers in read]).T
     complete = np.isfinite(values[:, : len(columns)]).all(axis=1)
     filled = complete.copy()
@@ -69,27 +54,57 @@ def usable_rows(
     places, values, complete = places[filled], values[filled], complete[filled]
     codes, names = (labels.codes[places], labels.names) if labels else _numbered(len(places))
 
-    reasons = _missing(table, columns, places, values[:, : len(columns)])
-    kept = np.flatnonzero(complete)
-    captions = Labels(codes[kept], names)
+    needed = values[:, : len(columns)]
+    hidden = np.isin(table.lines[places], list(table.hidden))
+    captions = Labels(codes, names)
     if not name and 0 not in columns and not isinstance(table.columns[0], NumberColumn):
         first = table.columns[0].labels()  # numbered options have their Total there
-        captions = Labels(first.codes[places[kept]], first.names)
-    found, doubts = find_footers(captions, values[kept, : len(columns)])
-    footers = kept[found]
-    reasons |= dict.fromkeys(footers.tolist(), "it sums up or describes the other rows")
-    complete[footers] = False
+        captions = Labels(first.codes[places], first.names)
+    is_footer, doubts = find_footers(captions, needed, complete & ~hidden)
+    reasons = {
+        **_missing(table, columns, places, needed),
+        **dict.fromkeys(np.flatnonzero(hidden).tolist(), "it is hidden or filtered out"),
+        **dict.fromkeys(
+            np.flatnonzero(is_footer).tolist(), "it sums up or describes the other rows"
+        ),
+    }
     excluded += [
         Excluded(int(table.lines[places[at]]), names[codes[at]], why) for at, why in reasons.items()
     ]
     excluded.sort()
-    if not complete.any():
+    kept = complete & ~hidden & ~is_footer
+    if not kept.any():
         cause = f": in row {excluded[0].row}, {excluded[0].reason}" if excluded else ""
         raise InputError(f"no row of the table can be used{cause}")
     units, notes = [numbers.unit for numbers in read], [n.note for n in read if n.note] + doubts
-    return Rows(
-        places[complete], Labels(codes[complete], names), values[complete], units, excluded, notes
-    )
+    return Rows(places[kept], Labels(codes[kept], names), values[kept], units, excluded, notes)
+
+
+def _named(table: Table, places: Indices, labels: Labels | None) -> tuple[Indices, list[Excluded]]:
+    """Keep the rows that have a name, and account for the others unless they are empty."""
+    if labels is None or "" not in labels.names:
+        return places, []
+    is_nameless = labels.codes[places] == labels.names.index("")
+    nameless = places[is_nameless]
+    lines = table.lines[nameless[~_empty(table, nameless)]]
+    return places[~is_nameless], [Excluded(line, "", "it has no name") for line in lines.tolist()]
+
+
+def _numbers(table: Table, column: int, places: Indices) -> Numbers:
+    name, cells = table.names[column], table.columns[column]
+    if cells.clash:
+        raise InputError(f"column {name!r} mixes units: {cells.clash}. Use one unit throughout")
+    hidden = np.isin(table.lines[places], list(table.hidden))
+    try:
+        return cells.numbers(places, name, table.lines[places])
+    except InputError:
+        if not hidden.any():
+            raise
+    # What the user cannot see must not stop the reading.
+    shown = cells.numbers(places[~hidden], name, table.lines[places[~hidden]])
+    values = np.full(len(places), np.nan)
+    values[~hidden] = shown.values
+    return shown._replace(values=values)
 
 
 def _selected(table: Table, where: Mapping[int, Sequence[str]]) -> Mask:

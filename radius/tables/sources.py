@@ -1,5 +1,6 @@
 """Where a table can come from. Readers load slowly, so each is imported when needed."""
 
+import io
 import os
 from collections.abc import Collection
 from pathlib import Path
@@ -7,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from radius import paper
 from radius.checks import InputError
+from radius.paper import MEANS, WEIGHTS
 from radius.tables.limits import MOST_BYTES, refuse_beyond
 from radius.tables.table import NumberColumn, Table
 
@@ -18,7 +19,7 @@ Source = Any
 """A path, an example's name, an open file, bytes, a DataFrame, or a `Table`."""
 
 EXAMPLES: dict[str, dict[str, Any]] = {
-    "paper": {"weights": paper.WEIGHTS},
+    "paper": {"weights": WEIGHTS},
     "compressors": {
         "maximize": ["ratio"],
         "minimize": ["compress_ms", "decompress_ms"],
@@ -35,11 +36,13 @@ def read_table(
     *,
     sheet: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     wanted: Collection[str] = (),
 ) -> Table:
     """Read a CSV, TSV or xlsx file, or a DataFrame.
 
-    `decimal` is "." or ",", for a file that does not show which it uses. `wanted` names columns
+    `decimal` is "." or ",", for a file that does not show which it uses. `encoding` is for text
+    that is not in UTF-8, UTF-16 or cp1252. `wanted` names columns
     that will be asked for, which helps to find the sheet and the header.
     """
     if decimal not in {None, ".", ","}:
@@ -47,13 +50,15 @@ def read_table(
     if isinstance(source, Table):
         return source
     if isinstance(source, str) and source == "paper":
-        columns = tuple(map(NumberColumn, np.transpose(paper.MEANS)))
-        return Table(("x1", "x2"), columns, np.arange(len(paper.MEANS)) + 1)
+        columns = tuple(map(NumberColumn, np.transpose(MEANS)))
+        return Table(("x1", "x2"), columns, np.arange(len(MEANS)) + 1)
     if not isinstance(source, str | os.PathLike | bytes) and not hasattr(source, "read"):
         from radius.tables.frames import read_frame
 
         return read_frame(source, decimal)
     data = source_bytes(source)
+    if isinstance(source, io.TextIOBase):  # it was decoded when it was opened
+        encoding = None
     if data.startswith(_ZIP):
         from radius.tables.workbook import read_workbook
 
@@ -66,7 +71,7 @@ def read_table(
         raise InputError("--sheet is for workbooks, and this file is text")
     from radius.tables.delimited import read_delimited
 
-    return read_delimited(data, wanted, decimal)
+    return read_delimited(data, wanted, decimal, encoding)
 
 
 def sheet_names(data: bytes) -> list[str]:

@@ -26,7 +26,7 @@ class Shown(NamedTuple):
     """How a workbook shows a column's numbers."""
 
     unit: str = ""
-    factor: int = 1
+    factor: float = 1
     """What a stored value is multiplied by to give the one that is shown."""
     clash: str = ""
     """Two cells in different units, if there are any."""
@@ -89,6 +89,8 @@ class Table:
     """Each row's number, as a spreadsheet would show it."""
     notes: tuple[str, ...] = ()
     """What the reader skipped or assumed."""
+    hidden: frozenset[int] = frozenset()
+    """The numbers of the rows that a workbook hides or filters out."""
 
     def find(self, name: object) -> int:
         """Return a column's position, whatever the letter case and spaces of its name."""

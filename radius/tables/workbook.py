@@ -1,88 +1,75 @@
 """Workbooks in the xlsx format."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import reduce
 from itertools import repeat
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from radius.checks import InputError
 from radius.display import listing
-from radius.tables.cell_formats import shown_units
 from radius.tables.frames import column_of
 from radius.tables.header import HEAD_ROWS, Layout, find_layout
-from radius.tables.limits import MOST_BYTES, MOST_SHEET_CELLS, refuse_beyond
+from radius.tables.limits import MOST_BYTES, refuse_beyond
+from radius.tables.sheet_looks import sheet_looks
 from radius.tables.table import Table, fold, suggestion, tidy_label
 from radius.tables.text_column import convention_of
+
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    KeyError,
+    ExpatError,
+    SyntaxError,
+)
 
 
 def visible_sheets(data: bytes) -> list[str]:
     """Return the names of the sheets that could hold a table."""
-    with _opened(data) as book:
+    with _opened(data) as (book, _):
         return _candidates(book, None)
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+def _opened(data: bytes) -> Iterator[tuple[CalamineWorkbook, zipfile.ZipFile]]:
     try:
-        _check_size(data)
-        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        KeyError,
-        TypeError,
-        SyntaxError,
-    ) as error:
-        raise InputError(f"the workbook cannot be opened: {error}") from None
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist())
+            refuse_beyond(unpacked, MOST_BYTES, "bytes unpacked")
+            yield CalamineWorkbook.from_filelike(io.BytesIO(data)), archive
+    except _DAMAGE as error:
+        raise InputError(f"the workbook cannot be opened as xlsx: {error}") from None
 
 
 def read_workbook(
     data: bytes, wanted: Collection[str], decimal: str | None, sheet: str | None
 ) -> Table:
     """Read the named sheet, or else the only one that holds a table with the wanted columns."""
-    with _opened(data) as book:
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=True)
-            for name in _candidates(book, sheet)
-        }
-        heads = {name: _head(content) for name, content in sheets.items()}
-        layouts = {name: find_layout(head, wanted) for name, head in heads.items()}
+    with _opened(data) as (book, archive):
+        looks = sheet_looks(archive, _candidates(book, sheet))
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in looks}
+        layouts = {name: find_layout(_head(content), wanted) for name, content in sheets.items()}
         name = _chosen(layouts, wanted)
         layout = layouts[name]
         body = _body(sheets[name], layout.start)
-        shown = shown_units(data, name, layout.start, len(layout.names))
     if not body:
         raise InputError(f"the sheet {name!r} has no rows of data")
     texts = (row[at] for row in body[:HEAD_ROWS] for at in layout.numeric)
     convention = convention_of((text for text in texts if isinstance(text, str)), decimal)
+    shown = [looks[name].shown(at + 1, layout.start) for at in range(len(layout.names))]
     columns = tuple(map(column_of, zip(*body, strict=True), repeat(convention), shown))
-    notes = (f"Read the sheet {name}.",) * (len(book.sheet_names) > 1) + layout.notes
-    return Table(tuple(layout.names), columns, np.arange(len(body)) + layout.start + 1, notes)
-
-
-def _check_size(data: bytes) -> None:
-    """A small file can unpack to a huge one, and one stray cell makes a sheet vast."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        refuse_beyond(
-            sum(part.file_size for part in archive.infolist()), MOST_BYTES, "bytes unpacked"
-        )
-        for part in archive.namelist():
-            with archive.open(part) as content:
-                corner = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', content.read(2000))
-            if corner:
-                width = reduce(lambda number, letter: 26 * number + letter - 64, corner[1], 0)
-                refuse_beyond(width * int(corner[2]), MOST_SHEET_CELLS, "cells in a sheet")
+    notes = (f"Read the sheet {name}.", *layout.notes) if book.sheet_names[1:] else layout.notes
+    lines = np.arange(len(body)) + layout.start + 1
+    return Table(tuple(layout.names), columns, lines, notes, frozenset(looks[name].hidden_rows))
 
 
 def _candidates(book: CalamineWorkbook, sheet: str | None) -> list[str]:

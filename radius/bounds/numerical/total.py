@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from radius.bounds.bound import Bound
+from radius.bounds.premises import monotony_doubt
 from radius.checks import Array
 from radius.display import number
-from radius.noise import Noise
+from radius.noise import Noise, has_known_law
 from radius.problem import Problem
 
 MOST_MEANS = 1_000
@@ -23,8 +24,10 @@ class NumericalBound(Bound):
 
 def numerical_bound(problem: Problem, noise: Noise, horizon: Array) -> NumericalBound:
     """Return the bound at one horizon or many. Time is linear in K and polynomial in ln T."""
-    if not problem.preference.monotone:
-        return trivial_fallback(problem, horizon, "the preference is not declared monotone")
+    if doubt := monotony_doubt(problem):
+        return trivial_fallback(problem, horizon, doubt)
+    if not has_known_law(noise):
+        return trivial_fallback(problem, horizon, "it knows only Gaussian and Bernoulli noise")
     if problem.means.size > MOST_MEANS or horizon.max() > LONGEST_HORIZON:
         limits = f"{MOST_MEANS:,} options × objectives and {number(LONGEST_HORIZON)} episodes"
         return trivial_fallback(problem, horizon, f"it is integrated for at most {limits}")

@@ -42,7 +42,8 @@ def _filled(rng: np.random.Generator, out: Array) -> Array:
     flat = out.reshape(-1)
     for start in range(0, len(flat), _BLOCK // 2):
         piece = flat[start : start + _BLOCK // 2]
-        bits = rng.bit_generator.random_raw((len(piece) + 1) // 2).view(np.uint32)
+        # Not the generator's raw words, which for some kinds hold only 32 bits.
+        bits = rng.integers(0, 2**64, (len(piece) + 1) // 2, dtype=np.uint64).view(np.uint32)
         length, angle = pair = bits.astype(np.float32).reshape(2, -1)
         length += 0.5
         length *= 2.0**-32

@@ -1,0 +1,88 @@
+"""The names that `import radius` offers."""
+
+import radius.paper as paper
+from radius.bandits import (
+    Agreement,
+    Prior,
+    Proposal,
+    Sampler,
+    Simulation,
+    agreeing_weights,
+    draw_outcome,
+    simulate,
+)
+from radius.bounds import (
+    Bound,
+    RegretBounds,
+    best_choice,
+    bounds_from_gaps,
+    log_constant,
+    regret_bounds,
+    sweep,
+    worked_out,
+)
+from radius.checks import InputError
+from radius.decision import Decision, Verdict, WeightMap, decide, weight_map
+from radius.noise import Bernoulli, Gaussian, Noise
+from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
+from radius.preferences import (
+    Chebyshev,
+    Constrained,
+    Custom,
+    EpsilonConstraint,
+    IdealPoint,
+    Linear,
+    Lp,
+    Preference,
+)
+from radius.problem import Problem
+from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
+from radius.tables import read_table
+
+__all__ = [
+    "Agreement",
+    "Bernoulli",
+    "Bound",
+    "Chebyshev",
+    "Constrained",
+    "Custom",
+    "Decision",
+    "EpsilonConstraint",
+    "Gaussian",
+    "IdealPoint",
+    "InputError",
+    "Linear",
+    "Lp",
+    "Noise",
+    "Preference",
+    "Prior",
+    "Problem",
+    "Proposal",
+    "Radii",
+    "RegretBounds",
+    "Sampler",
+    "Simulation",
+    "Tradeoff",
+    "Verdict",
+    "WeightMap",
+    "Witness",
+    "agreeing_weights",
+    "best_choice",
+    "bounds_from_gaps",
+    "decide",
+    "draw_outcome",
+    "hypervolume",
+    "log_constant",
+    "paper",
+    "pareto_mask",
+    "pareto_ranks",
+    "pareto_regret",
+    "preference_radii",
+    "read_table",
+    "regret_bounds",
+    "simulate",
+    "sweep",
+    "tradeoff",
+    "weight_map",
+    "worked_out",
+]
