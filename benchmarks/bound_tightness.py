@@ -11,7 +11,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import radius as rd
-from radius.display import text_table
+from radius.output.text import text_table
 from random_instances import FAMILIES, Trial, random_trial
 
 

@@ -10,7 +10,7 @@ from importlib import import_module
 
 import pandas as pd
 
-from radius.display import text_table
+from radius.output.text import text_table
 
 PARTS = ("targets", "scaling", "dashboard")
 

@@ -13,7 +13,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import radius as rd
-from radius.display import text_table
+from radius.output.text import text_table
 
 PLANS = 5
 

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from radius.checks import Array
-from radius.figures.chart import Chart, Line, Mark, Points, Region
+from radius.figures.chart import Area, Chart, Line, Mark, Points
 from radius.figures.placement import FONT_PIXELS, place_labels
 
 from . import show
@@ -86,7 +86,7 @@ def _shape(mark: Mark, pixels: Callable[[Array], Array]) -> dict[str, Any] | Non
         }
     if isinstance(mark, Line):
         return common | {"path": _path(pixels(mark.xy)), "width": mark.width, "dash": mark.dash}
-    if isinstance(mark, Region):
+    if isinstance(mark, Area):
         return common | {
             "path": "".join(_path(pixels(ring)) for ring in mark.rings()),
             "filled": True,

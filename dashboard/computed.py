@@ -13,6 +13,8 @@ import streamlit as st
 
 import radius as rd
 from radius.bounds.numerical import NumericalBound, trivial_fallback
+from radius.bounds.numerical.regret_sum import LONGEST_HORIZON
+from radius.findings.bounds import TrivialBeyondLimits
 
 from .scenario import Scenario
 
@@ -97,7 +99,7 @@ def with_numerical(bounds: rd.RegretBounds, key: object) -> rd.RegretBounds:
     def compute() -> NumericalBound:
         if bounds.problem.means.size <= MOST_BOUND_MEANS:
             return bounds.numerical
-        cause = f"the page integrates at most {MOST_BOUND_MEANS} options × objectives"
+        cause = TrivialBeyondLimits(MOST_BOUND_MEANS, LONGEST_HORIZON)
         return trivial_fallback(bounds.problem, bounds.horizon, cause)
 
     return bounds.given_numerical(remembered(("numerical", key, bounds.horizon.tolist()), compute))

@@ -7,25 +7,24 @@ import sys
 import threading
 import time
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-import msgspec
 from streamlit import net_util
 from streamlit.web import bootstrap
 
 import radius as rd
 from radius.checks import whole_number
-from radius.decision.wording import preamble
-from radius.display import text_sections
+from radius.decision import Analysis, Request
 from radius.figures.chart import PALETTE
 from radius.tables.sources import EXAMPLES, source_bytes
 
 from . import state
 from .presets import PRESETS
-from .scenario import Request
+from .scenario import Scenario
 
 LARGEST_UPLOAD_MB = 100
 
@@ -48,10 +47,9 @@ _SETTINGS = {
 }
 
 
-def serve(source: Any, request: dict[str, Any], *, host: str, port: int | None) -> None:
-    """Serve until Ctrl-C, starting from this table with these arguments of `decide`."""
-    if source != "paper" or request:
-        _open_with(source, request)
+def serve(host: str, port: int | None, command_for: Callable[[Scenario], str]) -> None:
+    """Serve until Ctrl-C. `command_for` words a simulation that is too large as a command."""
+    state.OPENING.command_for = command_for
     _start(host, port)
 
 
@@ -72,27 +70,25 @@ def _start(host: str, port: int | None) -> None:
     bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], settings)
 
 
-def _open_with(source: Any, request: dict[str, Any]) -> None:
+def open_with(source: str | bytes, request: Request) -> Analysis:
+    """Make every visitor start from this table. Return its analysis."""
     example = source if isinstance(source, str) and source in EXAMPLES else None
     table = None if example else source_bytes(source)
-    decision = rd.decide(example or table, **request)
-    print(text_sections(preamble(decision)), file=sys.stderr)
-    scenario = PRESETS["paper"].scenario.changed(
-        example=example, request=_request_behind(decision, example, request)
-    )
+    decision = Analysis.of(example or table, request)
+    scenario = PRESETS["paper"].scenario.changed(example=example, request=_for_sliders(decision))
     opening = scenario.with_decision(decision)
     if example == "paper" and not decision.scoring.objectives.rescaled:
         opening = opening.changed(sigma=scenario.sigma, correlation=scenario.correlation)
     state.OPENING.scenario, state.OPENING.table = opening, table
+    return decision
 
 
-def _request_behind(decision: rd.Decision, example: str | None, given: dict[str, Any]) -> Request:
-    """Return the flags as the own-data page holds them."""
-    names, objectives = decision.scale.objectives, decision.scoring.objectives
-    usual = EXAMPLES[example] if example and not given.keys() & {"maximize", "minimize"} else {}
+def _for_sliders(decision: Analysis) -> Request:
+    """Return the decision's request with its weights as shares, by name."""
+    objectives = decision.scoring.objectives
     shares = (objectives.weights / objectives.weights.sum()).tolist()
-    weights = {name: share for name, share in zip(names, shares, strict=True) if share}
-    return msgspec.convert({**usual, **given, "weights": weights}, Request)
+    weights = {name: share for name, share in zip(objectives.names, shares, strict=True) if share}
+    return replace(decision.request, weights=weights, named_order=())
 
 
 def _free_port(host: str, port: int | None) -> int:

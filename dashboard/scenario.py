@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 import radius as rd
+from radius.decision import Analysis, Request
 from radius.preferences import Weighted, named_preference
 
 MOST_OPTIONS = 20_000
@@ -21,39 +22,6 @@ Number = Annotated[float, Meta(ge=-LARGEST_MEAN, le=LARGEST_MEAN)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Name = Annotated[str, Meta(max_length=500)]
-Family = Literal["linear", "chebyshev", "epsilon-constraint", "ideal-point", "lp"]
-Policy = Literal["mvn-ts", "scalar-ts", "mvn-ts-known"]
-
-
-@dataclass(frozen=True)
-class Request:
-    """The settings of the own-data page, named as the arguments of `decide`."""
-
-    maximize: tuple[str, ...] = ()
-    minimize: tuple[str, ...] = ()
-    name: tuple[str, ...] = ()
-    where: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    preference: Literal["linear", "chebyshev", "ideal-point", "lp"] = "linear"
-    p: Annotated[float, Meta(ge=1, le=1e6)] | None = None
-    weights: dict[str, Share] = field(default_factory=dict)
-    require: tuple[str, ...] = ()
-    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    runs: bool = False
-    pair: str | None = None
-    sd: dict[str, str] = field(default_factory=dict)
-    count: str | None = None
-    exact: tuple[str, ...] = ()
-    confidence: Annotated[float, Meta(ge=0.5, le=0.9999)] = 0.95
-    indifference: Share = 0.0
-    sequential: bool = False
-    sheet: str | None = None
-    decimal: Literal[".", ","] | None = None
-    encoding: str | None = None
-
-    def arguments(self) -> dict[str, Any]:
-        """Return the settings that differ from the defaults."""
-        usual = vars(Request())
-        return {key: value for key, value in vars(self).items() if value != usual[key]}
 
 
 @dataclass(frozen=True)
@@ -66,7 +34,7 @@ class Scenario:
     private: bool = False
     """Whether the options came from a user's file, and so must stay out of links."""
 
-    family: Family = "linear"
+    family: str = "linear"
     p: Annotated[float, Meta(ge=1, le=1e6)] = 2.0
     target: Count = 0
     thresholds: dict[Count, Number] = field(default_factory=dict)
@@ -77,7 +45,7 @@ class Scenario:
     sigma: Annotated[float, Meta(ge=0, le=2)] = 0.1
     correlation: Share = 0.0
     covariances: tuple[tuple[tuple[float, ...], ...], ...] = ()
-    policies: Annotated[tuple[Policy, ...], Meta(max_length=3)] = ("mvn-ts",)
+    policies: Annotated[tuple[str, ...], Meta(max_length=20)] = ("mvn-ts",)
     horizon: Annotated[int, Meta(ge=1, le=10**10)] = 10_000
     repetitions: Annotated[int, Meta(ge=1, le=10**6)] = 100
     seed: Count = 0
@@ -106,11 +74,7 @@ class Scenario:
 
     example: Literal["compressors", "paper"] | None = "compressors"
     """The table on the own-data page, or None for an uploaded one."""
-    request: Request = field(
-        default_factory=lambda: Request(
-            ("ratio",), ("compress_ms", "decompress_ms"), runs=True, pair="round", exact=("ratio",)
-        )
-    )
+    request: Request = field(default_factory=lambda: Request().for_table("compressors"))
 
     def preference(self) -> rd.Preference:
         """Return the preference."""
@@ -166,7 +130,7 @@ class Scenario:
             outdated["thresholds"] = {}  # it came with the family
         return replace(new, **outdated | changes)
 
-    def with_decision(self, decision: rd.Decision) -> "Scenario":
+    def with_decision(self, decision: Analysis) -> "Scenario":
         """Return the scenario with a table's options, on their scale, in place of its own."""
         problem = decision.problem
         family = problem.preference.unconstrained
@@ -177,7 +141,7 @@ class Scenario:
                 f"objectives; `radius analyze` takes more"
             )
         floor = problem.preference.floor if isinstance(problem.preference, rd.Constrained) else -1.0
-        estimated = decision.measured.spreads is not None
+        estimated = decision.measured.errors is not None
         fresh = Scenario(
             preset="paper",
             options=problem.options,

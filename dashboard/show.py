@@ -12,9 +12,12 @@ import streamlit as st
 
 from radius import InputError, figures
 from radius.checks import Array
-from radius.display import Columns, Section, cell, first_rows, printable
-from radius.export import csv_file
 from radius.figures import Chart, with_plotly
+from radius.output.export import csv_file
+from radius.output.text import Columns, cell, first_rows, printable
+from radius.presentation.sections import Section, Topic
+
+from .labels import as_control
 
 _MOST_ROWS = 2_000
 _UNUSUAL_LETTER = re.compile("[^\x00-\u04ff\u2000-\u22ff]")  # not Latin, Greek, Cyrillic or maths
@@ -41,8 +44,14 @@ def errors_shown() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        message = str(error)
-        say(message[:1].upper() + message[1:] + "." * (message[-1:] not in ".?"), "problem")
+        say(sentence(error), "problem")
+
+
+def sentence(error: InputError) -> str:
+    """Return an error as a sentence that names the page's controls."""
+    message = error.text(as_control)
+    message = message[:1].upper() + message[1:]
+    return message if message.endswith((".", "?")) else f"{message}."
 
 
 def figure(chart: Chart, name: str, height: int = 380, width: int = 420) -> None:
@@ -126,11 +135,11 @@ def download(
 
 def section(part: Section, name: str) -> None:
     """Show a section's sentences and tables."""
-    say(part.lines, "problem" if part.title == "Caution" else "plain")
+    say(part.lines, "problem" if part.topic is Topic.CAUTION else "plain")
     for index, (caption, columns) in enumerate(part.tables.items(), 1):
         if caption:
             say(caption, "caption")
-        table(columns, name + f"-{index}" * (index > 1))
+        table(columns, name if index == 1 else f"{name}-{index}")
 
 
 def python(code: str) -> None:

@@ -3,17 +3,16 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 
 import streamlit as st
 
 from radius import InputError
 from radius.bandits import POLICIES
 from radius.figures.chart import short
+from radius.preferences import FAMILIES
 
 from . import show, state, storage
 from .presets import PRESETS
-from .scenario import Family
 
 _FAMILY_NAMES = {
     "linear": "Linear: a weighted sum",
@@ -67,8 +66,8 @@ def family() -> None:
         st.selectbox,
         "Preference",
         "family",
-        options=get_args(Family),
-        format_func=_FAMILY_NAMES.get,
+        options=list(dict.fromkeys([*_FAMILY_NAMES, *FAMILIES])),
+        format_func=lambda family: _FAMILY_NAMES.get(family, family),
     )
 
 
@@ -146,7 +145,9 @@ def _weights(names: list[str]) -> None:
 
 def noise() -> None:
     """Choose the noise."""
-    kinds = ["gaussian", "bernoulli", *["estimated"] * bool(state.current().covariances)]
+    kinds = ["gaussian", "bernoulli"]
+    if state.current().covariances:
+        kinds.append("estimated")
     state.setting(
         st.radio, "Noise", "noise", options=kinds, format_func=str.capitalize, horizontal=True
     )

@@ -1,12 +1,10 @@
-"""The Python, and the command line, that reproduce a page. Users' text goes in through `repr`."""
+"""The Python that reproduces a page. Users' text goes in through `repr`."""
 
-import shlex
 from pprint import pformat
 
 import numpy as np
 
-from radius import paper
-from radius.display import Columns
+from radius.output.text import Columns
 from radius.preferences import FAMILIES
 
 from .scenario import Scenario
@@ -54,7 +52,7 @@ def _preference(scenario: Scenario) -> str:
     floor = "" if scenario.floor is None else f", floor={scenario.floor!r}"
     if scenario.family == "epsilon-constraint":
         return f"rd.EpsilonConstraint({scenario.target}, {scenario.thresholds!r}{floor})"
-    exponent = f", p={scenario.p!r}" * (scenario.family == "lp")
+    exponent = f", p={scenario.p!r}" if scenario.family == "lp" else ""
     weighted = f"rd.{FAMILIES[scenario.family].__name__}({list(scenario.weights)!r}{exponent})"
     return (
         f"rd.Constrained({weighted}, {scenario.thresholds!r}{floor})"
@@ -97,7 +95,7 @@ figures.save(figures.swept.chart(rd.sweep(bounds, "sigma")), "bounds.pdf")
 
 def expert(scenario: Scenario) -> str:
     """Return the rounds that were played."""
-    ending = "print(rd.agreeing_weights(problem, shown, picks))\n" * bool(scenario.picks)
+    ending = "print(rd.agreeing_weights(problem, shown, picks))\n" if scenario.picks else ""
     return f"""import numpy as np
 {instance(scenario)}
 sampler = rd.Sampler(problem.options, problem.objectives, seed={scenario.seed})
@@ -112,42 +110,9 @@ for pick in picks:
 def own_data(scenario: Scenario) -> str:
     """Return the call of `decide`."""
     arguments = "".join(
-        f"    {key}={value!r},\n" for key, value in scenario.request.arguments().items()
+        f"    {key}={value!r},\n" for key, value in scenario.request.changes().items()
     )
     return (
         "import radius as rd\n\ndecision = rd.decide(\n    "
         f"{scenario.example or 'your-table.csv'!r},\n{arguments})\nprint(decision)\n"
     )
-
-
-def simulate_command(scenario: Scenario) -> str:
-    """Return the command that runs the scenario's simulation, given options.csv."""
-    names, weights = scenario.objectives, scenario.weights
-    unedited = scenario.means == paper.MEANS and names == ("x1", "x2")
-    words = [
-        "radius",
-        "simulate",
-        *(
-            ["paper"]
-            if unedited
-            else ["options.csv", "--name", next(iter(options_table(scenario)))]
-        ),
-    ]
-    if scenario.floor is not None or not 0 <= np.min(scenario.means) <= np.max(scenario.means) <= 1:
-        words += [word for name in names for word in (f"--max={name}", f"--range={name}=0:1")]
-    if scenario.family == "epsilon-constraint":
-        weights = tuple(float(at == scenario.target) for at in range(len(names)))
-    else:
-        words += [
-            "--preference",
-            scenario.family,
-            *["--p", f"{scenario.p:g}"] * (scenario.family == "lp"),
-        ]
-    words += ["--weights", ",".join(f"{weight:.12g}" for weight in weights)]
-    words += [f"--require={names[at]} >= {limit!r}" for at, limit in scenario.thresholds.items()]
-    if scenario.noise == "gaussian":
-        words += ["--sigma", repr(scenario.sigma), "--correlation", repr(scenario.correlation)]
-    words += ["--noise", "bernoulli"] * (scenario.noise == "bernoulli")
-    words += [word for policy in scenario.policies for word in ("--policy", policy)]
-    size = {"horizon": scenario.horizon, "repetitions": scenario.repetitions, "seed": scenario.seed}
-    return shlex.join(words + [f"--{flag}={value}" for flag, value in size.items()])

@@ -24,6 +24,7 @@ class Opening:
 
     scenario: Scenario = PRESETS["paper"].scenario
     table: bytes | None = None
+    command_for: Callable[[Scenario], str] | None = None
 
 
 OPENING = Opening()

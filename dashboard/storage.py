@@ -13,6 +13,8 @@ from urllib.parse import urlencode
 import msgspec
 
 from radius import InputError
+from radius.bandits import POLICIES
+from radius.preferences import FAMILIES
 
 from .presets import PRESETS
 from .scenario import Scenario
@@ -133,6 +135,12 @@ def _checked(fields: dict[str, Any]) -> Scenario:
         scenario.pair and len(set(scenario.pair)) < 2
     ):
         raise InputError("an objective occurs twice")
+    if scenario.family not in {*FAMILIES, "epsilon-constraint"}:
+        raise InputError(f"there is no preference {scenario.family[:40]!r}")
+    if not set(scenario.policies) <= POLICIES.keys():
+        raise InputError("one of its policies does not exist")
+    if not isinstance(scenario.request.weights, dict):
+        raise InputError("the weights of its table must be given by name")
     if scenario.noise == "estimated" and not scenario.covariances:
         raise InputError("its noise is estimated, but it holds no covariances")
     return scenario

@@ -19,10 +19,9 @@ from radius.bounds import (
     log_constant,
     regret_bounds,
     sweep,
-    worked_out,
 )
 from radius.checks import InputError
-from radius.decision import Decision, Verdict, WeightMap, decide, weight_map
+from radius.decision import Verdict
 from radius.noise import Bernoulli, Gaussian, Noise
 from radius.pareto import hypervolume, pareto_mask, pareto_ranks, pareto_regret
 from radius.preferences import (
@@ -35,8 +34,11 @@ from radius.preferences import (
     Lp,
     Preference,
 )
+from radius.presentation.decision import Decision, decide
+from radius.presentation.worked import worked_out
 from radius.problem import Problem
 from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
+from radius.radii.preference_margins import WeightMap, weight_map
 from radius.tables import read_table
 
 __all__ = [

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from radius.remedies import Remedy, Speller, as_keyword
+
 Array = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -19,7 +21,20 @@ _Frozen = TypeVar("_Frozen")
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and is fit to show to a user."""
+    """Input that cannot be used. The message names the cause and is fit to show to a user.
+
+    Its `parts` are text and remedies, so that each front end can spell those in its own way.
+    """
+
+    def __init__(self, *parts: str | Remedy) -> None:
+        super().__init__(*parts)
+
+    def text(self, spell: Speller) -> str:
+        """Return the message, with each remedy written by `spell`."""
+        return "".join(spell(part) if isinstance(part, Remedy) else part for part in self.args)
+
+    def __str__(self) -> str:
+        return self.text(as_keyword)
 
 
 def as_floats(values: object, what: str) -> Array:

@@ -26,6 +26,12 @@ NOISE = Gaussian([[0.10, 0.05], [0.05, 0.10]])
 def problem(preference: Preference = LINEAR) -> Problem:
     """Return the paper's ten options under a preference, by default its linear one.
 
+    Args:
+        preference: A preference on two objectives.
+
+    Returns:
+        A problem with 10 × 2 means.
+
     >>> problem().best, problem(EPSILON_CONSTRAINT).best
     (('9',), ('6',))
     """

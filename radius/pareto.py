@@ -39,6 +39,12 @@ _SURELY_QUICK = 20_000  # values, in up to three objectives
 def pareto_mask(means: ArrayLike | Problem) -> Mask:
     """Return which options are on the front. O(K log K) up to three objectives.
 
+    Args:
+        means: K × d means, or a `Problem`.
+
+    Returns:
+        K booleans.
+
     >>> pareto_mask([[1, 4], [1, 4], [4, 1], [1, 1]]).tolist()
     [True, True, True, False]
     """
@@ -57,6 +63,12 @@ def pareto_mask(means: ArrayLike | Problem) -> Mask:
 def pareto_ranks(means: ArrayLike | Problem) -> Indices:
     """Return 0 for the front, 1 for the front of what is left, and so on.
 
+    Args:
+        means: K × d means, or a `Problem`.
+
+    Returns:
+        K ranks.
+
     >>> pareto_ranks([[3, 7], [9, 7], [9, 7], [1, 1]]).tolist()
     [1, 0, 0, 2]
     """
@@ -73,6 +85,12 @@ def pareto_regret(means: ArrayLike | Problem) -> Array:
 
     It is an infimum, so it is 0 for an option that ties with its dominator in some objective.
     O(K · front · d).
+
+    Args:
+        means: K × d means, or a `Problem`.
+
+    Returns:
+        K regrets.
 
     >>> pareto_regret([[3, 7], [9, 7], [1, 4]]).tolist()
     [0.0, 0.0, 3.0]
@@ -93,6 +111,13 @@ def hypervolume(means: ArrayLike | Problem, reference: ArrayLike = 0.0) -> float
     """Return the volume between a reference point, by default the origin, and the front.
 
     The work grows exponentially with the objectives, so a front beyond `LARGEST_FRONTS` is refused.
+
+    Args:
+        means: K × d means, or a `Problem`.
+        reference: One value for all objectives, or d of them.
+
+    Returns:
+        The volume. Options that are not above the reference in every objective add nothing.
 
     >>> hypervolume([[1, 2], [2, 1]])
     3.0

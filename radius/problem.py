@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Mask, as_floats, assign
-from radius.display import Columns, Result, listing, number, unclashed
+from radius.output.text import Columns, Result, listing, number, unclashed
 from radius.preferences import Constrained, Linear, Preference
 from radius.preferences.base import default_objectives
 from radius.preferences.monotony import is_claimed, probe_box
@@ -24,8 +24,11 @@ LARGEST_MEAN = 1e100
 class Problem(Result):
     """K options with means in d objectives, all maximised, and a preference over them.
 
-    `means` is a K × d array, nested list or DataFrame, whose labels become the names. Without
-    a preference the objectives are weighted equally.
+    Args:
+        means: A K × d array, nested list or DataFrame, whose labels become the names.
+        preference: What is best. By default the objectives are weighted equally.
+        options: K names. By default 1, 2, …
+        objectives: d names. By default x1, x2, …
 
     >>> problem = Problem([[1, 0], [0, 1], [0, 0]], Linear([1, 1]))
     >>> problem.best, problem.gaps

@@ -4,19 +4,18 @@ from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
 
-from radius.decision import Decision
-from radius.display import Columns, Section, cell, printable
-from radius.export import csv_file
-from radius.figures import image
+from radius.decision import Analysis
+from radius.figures import Chart, image
 from radius.figures.choices import decision_charts
+from radius.output.export import csv_file
+from radius.output.text import Columns, cell, printable
+from radius.presentation.decision_data import full_table
+from radius.presentation.decision_sections import sections
+from radius.presentation.sections import Section, Topic
+from radius.remedies import Remedy, Speller, as_keyword
 
 _OPTIONS_SHOWN = 50
 _OPTIONS_EMBEDDED = 20_000
-FIGURE_OF = {
-    "Tolerances": "tolerances",
-    "Verdict": "chances",
-    "Margins of the preference": "weights",
-}
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -40,26 +39,28 @@ img { max-width: 100%; margin-top: 1rem }
 <h1>Decision report</h1>"""
 
 
-def html_report(decision: Decision, source: str = "") -> str:
-    """Return the whole answer with its figures, and the table of all options as a CSV link."""
-    charts, parts = (
-        decision_charts(decision),
-        [_HEAD, _tagged("p", [f"Table: {source}"] * bool(source))],
-    )
-    for section in decision.sections(_OPTIONS_SHOWN):
-        chart = charts.get(FIGURE_OF.get(section.title, ""))
-        figure = ""
-        if chart:
-            picture = _data("image/svg+xml", image(chart, "svg"))
-            figure = f'<img alt="{escape(chart.title)}" src="{picture}">'
-        parts.append(_section(section, figure))
+def html_report(decision: Analysis, source: str = "", spell: Speller = as_keyword) -> str:
+    """Write the whole answer with its figures, and the table of all options as a CSV link.
+
+    Args:
+        decision: What `decide` returned.
+        source: The table's name, to show at the top.
+        spell: How to write the settings that the answer advises.
+
+    Returns:
+        The HTML.
+    """
+    charts = decision_charts(decision)
+    parts = [_HEAD, _tagged("p", [f"Table: {source}"] if source else [])]
+    for section in sections(decision, spell, _OPTIONS_SHOWN):
+        parts.append(_section(section, charts.get(section.topic)))
     if len(decision.measured.options) <= _OPTIONS_EMBEDDED:
-        table = _data("text/csv", csv_file(decision.columns()))
-        parts.append(
-            f'<h2>Data</h2><p><a download="options.csv" href="{table}">All options as CSV</a>'
-        )
+        table = _data("text/csv", csv_file(full_table(decision)))
+        data = f'<a download="options.csv" href="{table}">All options as CSV</a>'
     else:
-        parts.append("<h2>Data</h2><p>The options are too many to embed: write them with --csv.")
+        way = escape(spell(Remedy("all_options")))
+        data = f"The options are too many to embed: write them with {way}."
+    parts.append(f"<h2>Data</h2><p>{data}")
     parts.append(
         "<p>Preference radii are from Durand and Gagné (arXiv 1701.01095). The scale, the "
         "tolerances and the verdict are not in their paper.</p>"
@@ -67,11 +68,14 @@ def html_report(decision: Decision, source: str = "") -> str:
     return "\n".join(parts)
 
 
-def _section(section: Section, figure: str) -> str:
-    lines = _tagged("p", section.lines)
-    tables = "".join(_table(caption, table) for caption, table in section.tables.items())
-    style = ' class="caution"' * (section.title == "Caution")
-    return f"<section{style}><h2>{escape(section.title)}</h2>{lines}{figure}{tables}</section>"
+def _section(section: Section, chart: Chart | None) -> str:
+    opening = '<section class="caution">' if section.topic is Topic.CAUTION else "<section>"
+    parts = [opening, _tagged("h2", [section.topic.value]), _tagged("p", section.lines)]
+    if chart:
+        picture = _data("image/svg+xml", image(chart, "svg"))
+        parts.append(f'<img alt="{escape(chart.title)}" src="{picture}">')
+    parts += [_table(caption, table) for caption, table in section.tables.items()]
+    return "".join([*parts, "</section>"])
 
 
 def _table(caption: str, columns: Columns) -> str:

@@ -90,7 +90,7 @@ def test_among_tied_winners_the_undominated_are_preferred():
 def test_repeated_names_stay_apart_without_runs():
     decision = rd.decide(noisy_runs(), "acc")
     assert (len(decision.problem.options), decision.settled) == (24, None)
-    assert "use --runs" in repr(decision)
+    assert "use runs=True" in repr(decision)
 
 
 @pytest.mark.parametrize("pair", [None, "fold"])
@@ -116,7 +116,7 @@ def test_a_loser_that_changes_the_winner_is_the_first_thing_said():
     assert rd.decide(options[:3], ["x", "y"]).best != decision.best
     assert repr(decision).startswith("CAUTION")
     assert "Without D, which does not win, the best would be A" in decision.warnings[1]
-    assert decision.warnings[-1].endswith("--range x=0:10 --range y=0:6")
+    assert decision.warnings[-1].endswith("ranges={'x': (0.0, 10.0), 'y': (0.0, 6.0)}")
     assert not rd.decide(options, ["x", "y"], ranges={"x": (0, 10), "y": (0, 6)}).warnings
 
 
@@ -168,7 +168,7 @@ def test_weight_map_agrees_with_fresh_problems(objectives):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "cost has values from 2 to 10, outside .* --max and --min"),
+        ({}, "cost has values from 2 to 10, outside .* `maximize` and `minimize`"),
         ({"maximize": "acc", "minimize": "ACC"}, "both maximised and minimised"),
         ({"maximize": "acc", "require": "acc <= 0.8"}, "not monotone"),
         ({"maximize": "acc", "require": ["cost <= 8", "cost >= 3"]}, "band"),
@@ -176,11 +176,11 @@ def test_weight_map_agrees_with_fresh_problems(objectives):
         ({"maximize": "acc", "require": "cost < 8"}, "COLUMN <= NUMBER"),
         ({"maximize": "acc", "require": "cost <= 8 ms"}, "the column has no unit"),
         ({"maximize": "acc", "weights": [1, 2]}, "2 weights for 1 objectives"),
-        ({"maximize": "acc", "weights": {"cost": 1}}, "not under --max or --min"),
+        ({"maximize": "acc", "weights": {"cost": 1}}, "not under `maximize` or `minimize`"),
         ({"maximize": "acc", "ranges": {"acc": (1, 1)}}, "two different ends"),
         ({"maximize": "acc", "confidence": 95}, "between 0 and 1"),
-        ({"maximize": "acc", "pair": "cost"}, "--pair needs --runs"),
-        ({"maximize": "acc", "sd": {"acc": "cost"}}, "--sd needs --count"),
+        ({"maximize": "acc", "pair": "cost"}, "`pair` needs runs=True"),
+        ({"maximize": "acc", "sd": {"acc": "cost"}}, "`sd` needs `count`"),
     ],
 )
 def test_bad_requests(options, message):
@@ -197,7 +197,7 @@ def test_a_huge_range_rounds_away_no_dominance_and_no_missed_threshold():
 
 def test_bare_weights_are_refused_where_the_two_orders_differ():
     swapped = MODELS[["model", "cost", "acc"]]
-    with pytest.raises(rd.InputError, match=r"by name, such as .*acc.+3, ?.?cost.+1"):
+    with pytest.raises(rd.InputError, match="by name, such as weights={'acc': 3"):
         rd.decide(swapped, "acc", "cost", weights=[3, 1])
     assert rd.decide(swapped, "acc", "cost", weights=[2, 2]).best == ("B",)
     assert rd.decide(MODELS, "acc", "cost", weights=[3, 1]).best == ("A",)

@@ -3,20 +3,23 @@ from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 import shapely
 from matplotlib.figure import Figure
+from PIL import Image, ImageChops
 
 import radius as rd
 from radius import figures
-from radius.figures.chart import Line, Region
-from radius.files import write_whole
+from radius.figures.chart import Area, Line
 from radius.gallery import build_gallery
 from radius.gallery.entries import figure_2
+from radius.output.files import write_whole
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE, WEIGHTS
 
+GALLERY_MATPLOTLIB = "3.11."
 NASTY = ["<b>x</b>", "$5 % $6", "_under", "![i](/x.png)"]
 
 
@@ -26,7 +29,7 @@ NASTY = ["<b>x</b>", "$5 % $6", "_under", "![i](/x.png)"]
 def test_the_drawn_balls_touch_the_drawn_level(preference):
     radii = rd.preference_radii(rd.paper.problem(preference))
     above, rival, winner = (
-        m.shape for m in figures.balls.chart(radii).marks if isinstance(m, Region)
+        m.shape for m in figures.balls.chart(radii).marks if isinstance(m, Area)
     )
     assert winner.area == pytest.approx(4 * radii.rho_star**2)
     assert above.buffer(0.004).contains(winner)
@@ -81,10 +84,27 @@ def test_images_are_the_same_each_time(file_format):
     assert figures.image(figure_2(), file_format) == figures.image(figure_2(), file_format)
 
 
+def changed_share(old, new):
+    """Return the share of pixels whose colour clearly differs."""
+    old = Image.open(old).convert("RGB")
+    difference = ImageChops.difference(old, Image.open(new).convert("RGB").resize(old.size))
+    return (np.asarray(difference).max(axis=2) > 40).mean()
+
+
+def allowed_change(name):
+    if not matplotlib.__version__.startswith(GALLERY_MATPLOTLIB):
+        return 0.15  # text is set differently
+    # On another processor, a rare play or a last digit can differ.
+    by_chance = ("figure-6", "overlay", "ladder", "estimates", "closed-form")
+    return 0.02 if name.startswith(by_chance) else 1e-5
+
+
 def test_the_gallery_in_the_repository_is_current(tmp_path):
     index, kept = build_gallery(tmp_path), Path(__file__).parents[1] / "gallery"
     assert index.read_bytes() == (kept / "README.md").read_bytes()
     pictures = set(re.findall(r"\]\((.*\.png)\)", index.read_text(encoding="utf-8")))
+    for name in sorted(pictures):
+        assert changed_share(kept / name, tmp_path / name) <= allowed_change(name), name
     assert (
         pictures == {p.name for p in kept.glob("*.png")} == {p.name for p in tmp_path.glob("*.png")}
     )

@@ -152,3 +152,23 @@ def test_it_falls_back_where_it_cannot_be_trusted():
     bounds = rd.regret_bounds(rd.paper.problem(rd.Custom(LINEAR)), NOISE)
     assert (bounds.numerical.value, bounds.numerical.applies) == (bounds.trivial.value, False)
     assert "not declared monotone" in bounds.numerical.reason
+
+
+@pytest.mark.parametrize("correlation", [0, 0.9])
+def test_the_waits_of_two_gates_against_integration(correlation):
+    """E[1/G − 1] for a sample that must pass two gates, by Gauss–Hermite over the estimate."""
+    mean, sigma, plays = np.array([0.6, 0.6]), 0.4, np.arange(45.0)
+    problem = rd.Problem([mean, [0.1, 0.1]], rd.IdealPoint([1, 1]))
+    noise = rd.Gaussian(sigma**2 * np.array([[1, correlation], [correlation, 1]]))
+    levels = choose_levels(problem, 40)
+    level = np.searchsorted(levels.values, 0.55)
+    bound = low_episodes(levels, noise, plays, np.array([40.0]))[level, 0]
+
+    points, masses = np.polynomial.hermite_e.hermegauss(40)
+    scores = np.stack(np.meshgrid(points, points), axis=-1) @ np.linalg.cholesky(noise.covariance).T
+    threshold, expected = 2 * levels.values[level] - 1, 0
+    for n in plays[:40]:
+        estimates = (n * mean + n**0.5 * scores) / (n + 1)
+        chances = stats.norm.cdf((estimates - threshold) * (n + 1) ** 0.5).prod(axis=-1)
+        expected += masses @ (1 / chances - 1) @ masses / masses.sum() ** 2
+    assert expected <= bound <= 1.3 * expected < 40

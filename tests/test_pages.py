@@ -1,18 +1,20 @@
 """Every page on every preset and on odd links, without a browser."""
 
+import html
 import json
 import re
 import shlex
 
 import numpy as np
 import pytest
-from radius.dashboard import snippets, storage
+from radius.dashboard import snippets, state, storage
 from radius.dashboard.presets import PRESETS
 from streamlit.testing.v1 import AppTest
 
 import radius as rd
 from radius.cli import main
-from radius.export import csv_file
+from radius.cli.scenarios import simulate_command
+from radius.output.export import csv_file
 
 PAGES = ["explore", "expert", "calculator", "own_data"]
 SCRIPT = """
@@ -23,28 +25,67 @@ router.framed({0}.page)
 """
 QUICK = {"horizon": 60, "repetitions": 4, "bound_horizon": 60}
 ONE = {"objectives": ["x"], "weights": [1]}
+AB = {"options": ["a", "b"]}
+USUAL = {
+    "explore": "Option 9 is best, as long as no estimate is off by 0.01066",
+    "expert": "Round 1 of 20",
+    "calculator": "after 60 episodes, with d = 2, σ = 0.31623, ρ⋆ = 0.01066",
+    "own_data": "Best: zlib 6",
+}
+
+
+def case(link, **texts):
+    """Pair a link with what each page says of it. A text that starts with ! is an error."""
+    return link, USUAL | texts
+
+
+# fmt: off
 ODD_LINKS = [
-    {"options": ["only"], "means": [[0.5, 0.5]], "witness": True, "zoom": True, "picks": [0]},
-    {"options": ["a", "b"], "means": [[0.5], [0.2]], **ONE, "picks": [1], "finished": True},
-    {"options": ["a", "a"], "means": [[0, 0], [0, 0]], "family": "lp", "zoom": True},
-    {"options": ["a", "b"], "means": [[1e6, -1e6], [-1e6, 3]], "witness": True, "zoom": True},
-    {"options": ["a", "b"], "means": [[1e-300, 0], [0, 0]], "witness": True, "zoom": True},
-    {"options": ["a", "b"], "means": [[2, 0], [0, 1]], "noise": "bernoulli"},
-    {"options": ["a", "b"], "means": [[0.5, 1], [1, 0.5]], "thresholds": {0: 0.5}, "zoom": True},
-    {"thresholds": {0: 0.9}, "witness": True, "zoom": True, "rho_star": 0.1},
-    {"thresholds": {0: 0.5}, "floor": 5},
-    {"weights": [0, 0]},
-    {"rho_star": 1e9, "repetition": 999, "moment": 1, "sigma": 0, "correlation": 1},
-    {"rho_star": 0, "horizon": 1, "repetitions": 1, "bound_horizon": 1, "policies": []},
-    {"horizon": 10**10, "repetitions": 10**6, "bound_horizon": 1e300, "constant": 1e300},
-    {"noise": "estimated", "covariances": [[[1]]], "pair": [1, 0]},
-    {"typed": True, "gaps": "1e-9, 0", "typed_objectives": 100, "typed_sigma": 0},
-    {"typed": True, "gaps": "0", "typed_rho_star": 3, "example": None},
-    {"typed": True, "gaps": "nan x", "request": {"maximize": ["nope"], "where": {"no": ["x"]}}},
-    {"example": "paper", "request": {"preference": "lp", "require": ["x1 >= 9"], "count": "x1"}},
-    {"example": "paper", "request": {"maximize": ["x1", "x1"], "ranges": {"x1": [0, 1e-320]}}},
-    {"preset": "five", "pair": [4, 2], "picks": [1, 2], "finished": True, "witness": True},
+    case({"options": ["only"], "means": [[0.5, 0.5]], "witness": True, "zoom": True, "picks": [0]},
+         explore="only is best, and no error can change that", expert="Round 2 of 20",
+         calculator="Every option is optimal"),
+    case({**AB, "means": [[0.5], [0.2]], **ONE, "picks": [1], "finished": True},
+         explore="a is best, as long as no estimate is off by 0.15", expert="0 of 1 picks",
+         calculator="d = 1, σ = 0.31623, ρ⋆ = 0.15 "),
+    case({"options": ["a", "a"], "means": [[0, 0], [0, 0]], "family": "lp", "zoom": True},
+         explore="a and a tie for best", calculator="Every option is optimal"),
+    case({**AB, "means": [[1e6, -1e6], [-1e6, 3]], "witness": True, "zoom": True},
+         explore="off by 99,990", calculator="ρ⋆ = 99,999"),
+    case({**AB, "means": [[1e-300, 0], [0, 0]], "witness": True, "zoom": True},
+         explore="off by 2e-301", calculator="ρ⋆ = 2e-301"),
+    case({**AB, "means": [[2, 0], [0, 1]], "noise": "bernoulli"},
+         explore="!option a has 2 in x1", calculator="!option a has 2 in x1"),
+    case({**AB, "means": [[0.5, 1], [1, 0.5]], "thresholds": {0: 0.5}, "zoom": True},
+         explore="off by 0 or more", calculator="so the bound is infinite"),
+    case({"thresholds": {0: 0.9}, "witness": True, "zoom": True, "rho_star": 0.1},
+         explore="misses the threshold on x1 by 0.1235", calculator="!Regret needs a best option"),
+    case({"thresholds": {0: 0.5}, "floor": 5},
+         explore="!The floor (5) must lie below", calculator="!The floor (5) must lie below"),
+    case({"weights": [0, 0]}, explore="!Weights are all zero", calculator="!Weights are all zero"),
+    case({"rho_star": 1e9, "repetition": 999, "moment": 1, "sigma": 0, "correlation": 1},
+         calculator="σ = 0, ρ⋆ = 0.02132"),
+    case({"rho_star": 0, "horizon": 1, "repetitions": 1, "bound_horizon": 1, "policies": []},
+         calculator="ρ⋆ = 0 and"),
+    case({"horizon": 10**10, "repetitions": 10**6, "bound_horizon": 1e300, "constant": 1e300},
+         explore="!too large for the page", calculator="ln C(d) = 690.8"),
+    case({"noise": "estimated", "covariances": [[[1]]], "pair": [1, 0]},
+         explore="!covariance has shape (1, 1, 1)", calculator="!covariance has shape (1, 1, 1)"),
+    case({"typed": True, "gaps": "1e-9, 0", "typed_objectives": 100, "typed_sigma": 0},
+         calculator="d = 100, σ = 0, ρ⋆ = 5e-10"),
+    case({"typed": True, "gaps": "0", "typed_rho_star": 3, "example": None},
+         calculator="Every option is optimal", own_data="!upload that table"),
+    case({"typed": True, "gaps": "nan x", "request": {"maximize": ["no"], "where": {"no": ["x"]}}},
+         calculator="!Write the gaps as numbers", own_data="!There is no column 'no'"),
+    case({"example": "paper",
+          "request": {"preference": "lp", "require": ["x1 >= 9"], "count": "x1"}},
+         own_data="!must be a whole number from 1, not 0.5611"),
+    case({"example": "paper", "request": {"maximize": ["x1", "x1"], "ranges": {"x1": [0, 1e-320]}}},
+         own_data="!The range of x1 needs two different ends"),
+    case({"preset": "five", "pair": [4, 2], "picks": [1, 2], "finished": True, "witness": True},
+         explore="Option 1 is best, as long as no estimate is off by 0.064",
+         expert="1 of 2 picks", calculator="d = 5, σ = 0.1, ρ⋆ = 0.064"),
 ]
+# fmt: on
 
 
 def opened(page, link):
@@ -57,8 +98,9 @@ def opened(page, link):
     return app
 
 
-def said(app):
-    return " ".join(re.sub("<.*?>", " ", element.proto.body) for element in app.get("html"))
+def said(app, style=""):
+    bodies = [each.proto.body for each in app.get("html") if f'"say {style}' in each.proto.body]
+    return html.unescape(" ".join(re.sub("<.*?>", " ", body) for body in bodies))
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -75,11 +117,14 @@ def test_each_preset_shows_its_lesson_and_python_that_runs(preset, tmp_path, mon
 
 
 @pytest.mark.parametrize("page", PAGES)
-@pytest.mark.parametrize("link", ODD_LINKS, ids=range(len(ODD_LINKS)))
-def test_no_link_yields_a_traceback(page, link):
-    text = said(opened(page, link))
-    assert text.strip()
-    assert "cannot be opened" not in text
+@pytest.mark.parametrize(("link", "texts"), ODD_LINKS, ids=range(len(ODD_LINKS)))
+def test_an_odd_link_gets_its_answer_or_its_error(page, link, texts):
+    app, expected = opened(page, link), texts[page]
+    if expected.startswith("!"):
+        assert expected[1:] in said(app, "problem")
+    else:
+        assert expected in said(app)
+        assert said(app, "problem") == ""
 
 
 @pytest.mark.parametrize(
@@ -107,6 +152,7 @@ def test_a_bad_link_gets_a_message_and_the_usual_page():
 
 @pytest.mark.parametrize("preset", ["scalarising", "five", "epsilon"])
 def test_a_large_simulation_is_refused_with_its_command(preset, capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(state, "OPENING", state.Opening(command_for=simulate_command))
     app = opened("explore", {"preset": preset, "horizon": 10**7})
     assert "too large for the page" in said(app)
     scenario = app.session_state.scenario

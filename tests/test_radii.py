@@ -192,3 +192,12 @@ def test_names_survive():
     radii = rd.preference_radii(rd.Problem(frame, rd.EpsilonConstraint("speed", {"safety": 0.5})))
     assert radii.to_frame().loc["hare", "limited by"] == "the threshold on safety"
     assert list(rd.tradeoff(radii.problem).to_frame()) == ["tortoise"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_below_the_floor_a_rival_wins_by_turning_infeasible(method):
+    problem = rd.Problem([[0.1, 5], [-1, 0.52]], rd.EpsilonConstraint(0, {1: 0.5}))
+    radii = rd.preference_radii(problem, 0.5, method)
+    assert radii.rho[1] == pytest.approx(0.02)
+    assert radii.uniform_radius == pytest.approx(0.1)
+    assert not keeps_winner(problem, radii.witness(1).estimates)

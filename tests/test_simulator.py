@@ -11,8 +11,8 @@ import radius as rd
 from baseline_simulator import final_regret
 from radius.bandits.engine import Engine
 from radius.bandits.environment import Environment
-from radius.bandits.policies import make_policy, objective_model
-from radius.normals import standard_normals
+from radius.bandits.policies import named_policy
+from radius.numerics.normals import standard_normals
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE
 
 SMALL = [[0.8, 0.7], [0.3, 0.9], [0.6, 0.2]]
@@ -46,7 +46,7 @@ def test_normals_are_independent_standard_normals():
     assert abs(np.corrcoef(sines**2, cosines**2)[0, 1]) < 0.004
 
 
-@pytest.mark.parametrize("gait", ["step", "stride"])
+@pytest.mark.parametrize("way", ["step", "stride"])
 @pytest.mark.parametrize(
     ("preference", "covariance", "policy"),
     [
@@ -56,20 +56,20 @@ def test_normals_are_independent_standard_normals():
         (EPSILON_CONSTRAINT, None, "scalar-ts"),
     ],
 )
-def test_each_gait_has_the_distribution_of_the_plain_algorithm(
-    gait, preference, covariance, policy
+def test_each_way_of_playing_has_the_distribution_of_the_plain_algorithm(
+    way, preference, covariance, policy
 ):
     problem, runs, rng = rd.Problem(SMALL, preference), 3000, np.random.default_rng(1)
     noise = rd.Bernoulli() if covariance is None else rd.Gaussian(covariance)
     environment = Environment(problem, noise)
-    made = make_policy(policy, problem, objective_model(policy, problem, noise, None))
+    made = named_policy(policy, problem, noise, None)
     thread = ThreadPoolExecutor(1)
     engines = [Engine(made, environment, runs // 10, rng, thread) for _ in range(10)]
     regret = []
     for engine in engines:
         luck = environment.luck(rng, 80, runs // 10)
         leader = np.arange(runs // 10) % 3  # a wrong guess must cost time only
-        played = engine.step(luck) if gait == "step" else engine.stride(luck, leader, 9)
+        played = engine.step(luck) if way == "step" else engine.stride(luck, leader, 9)
         regret.extend(problem.gaps[played].sum(axis=0))
     plain = final_regret(
         problem.means, problem.preference, covariance,
@@ -78,7 +78,7 @@ def test_each_gait_has_the_distribution_of_the_plain_algorithm(
     assert stats.ks_2samp(np.round(regret, 9), plain.round(9), method="asymp").pvalue > 0.005
 
 
-def test_long_runs_that_change_gait_have_the_plain_distribution():
+def test_long_runs_that_change_their_way_have_the_plain_distribution():
     problem = rd.Problem(SMALL, LINEAR)
     runs = [
         rd.simulate(problem, NOISE, "mvn-ts", 4000, 50, seed, checkpoints=10) for seed in range(12)

@@ -9,9 +9,9 @@ import msgspec
 import pytest
 from radius.dashboard import storage
 from radius.dashboard.presets import PRESETS
-from radius.dashboard.scenario import Request
 
 import radius as rd
+from radius.decision import Request
 
 STORED = Path(__file__).with_name("stored")
 PAPER = PRESETS["paper"].scenario

@@ -44,7 +44,7 @@ def test_one_run_or_identical_runs_are_an_unknown_error():
     assert (single.settled, single.verdict.more_runs.tolist()) == (False, [0, 2])
     identical = runs(A=[0.1] * 9, B=[0.7] * 9)
     assert not judge(identical).settled
-    assert "--exact" in repr(judge(identical))
+    assert "declare it with `exact`" in repr(judge(identical))
     assert judge(identical, exact="x").settled
 
 
@@ -74,7 +74,7 @@ def test_a_failed_run_that_flatters_the_winner_is_pointed_out():
 
 def test_equal_means_of_a_noisy_column_are_a_caution():
     frame = runs(A=[1, 1, 1], B=[1, 1, 1]).assign(cost=[1.0] * 3 + [1.01] * 3)
-    assert "give --range x=LO:HI" in judge(frame, minimize="cost", exact="cost").warnings[1]
+    assert "give ranges={'x': (LO, HI)}" in judge(frame, minimize="cost", exact="cost").warnings[1]
 
 
 def test_an_exact_column_must_not_vary():
@@ -192,3 +192,12 @@ def test_summaries_of_0_1_outcomes_settle_a_missed_threshold_rarely():
         options = {"sd": {"x": "sd"}, "count": "n", "require": "x <= 0.099"}
         wrong += stats.binom.pmf(k, 60, 0.1) * rd.decide(frame, minimize="x", **options).settled
     assert wrong <= 0.025
+
+
+@pytest.mark.parametrize(("shared", "settled"), [(4, False), (5, True)])
+def test_pairing_needs_half_of_the_runs_to_be_shared(shared, settled):
+    rng = np.random.default_rng(0)
+    level = rng.normal(0, 5, 10)
+    frame = runs(A=level + 1, B=level + rng.normal(0, 0.01, 10))
+    frame.loc[10 + shared :, "fold"] += 100
+    assert judge(frame, pair="fold").settled == settled

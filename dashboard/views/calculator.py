@@ -12,12 +12,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 import radius as rd
 from radius import figures
-from radius.bounds import handout
-from radius.bounds.bound import power_of_ten
-from radius.bounds.calculator import SWEPT
-from radius.bounds.numerical.total import LONGEST_HORIZON
+from radius.bounds.numerical.regret_sum import LONGEST_HORIZON
 from radius.bounds.premises import half_gap_failures
-from radius.bounds.regret import LABELS
+from radius.findings.bounds import LABELS, SWEPT
+from radius.output.text import power_of_ten
+from radius.presentation import bounds as handout
 
 from .. import computed, show, sidebar, snippets, state
 from ..canvas import canvas

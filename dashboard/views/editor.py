@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from radius.display import listing
+from radius.output.text import listing
 
 from .. import show, snippets, state
 from ..scenario import LARGEST_MEAN, MOST_OPTIONS, as_tuples

@@ -8,8 +8,8 @@ import streamlit as st
 import radius as rd
 from radius import figures
 from radius.checks import Array
-from radius.display import listing, subject
 from radius.figures.chart import short
+from radius.output.text import listing, subject
 
 from .. import show, sidebar, snippets, state
 from ..canvas import canvas

@@ -11,9 +11,9 @@ import streamlit as st
 
 import radius as rd
 from radius import figures
-from radius.display import listing, number, rounded_down, subject
 from radius.figures.chart import short
 from radius.figures.plane import winners_first
+from radius.output.text import listing, number, rounded_down, subject
 
 from .. import computed, show, sidebar, snippets, state
 from ..canvas import canvas
@@ -127,7 +127,7 @@ def _space(scenario: Scenario, radii: rd.Radii) -> None:
     else:
         _draggable(radii, witness, scenario.pair or (0, 1), zoom=scenario.zoom)
     if np.isfinite(radii.rho_star):
-        show.say(radii.findings()[::2], "aside")
+        show.say(radii.statements()[::2], "aside")
 
 
 def _view(scenario: Scenario) -> str:
@@ -186,8 +186,9 @@ def _regret(scenario: Scenario, radii: rd.Radii) -> list[rd.Simulation]:
         show.say("Regret needs a best option, so lower a threshold.", "aside")
         return []
     if computed.too_large(scenario):
-        show.say("This simulation is too large for the page. This command runs it:", "problem")
-        st.code(snippets.simulate_command(scenario), "bash", wrap_lines=True)
+        show.say("This simulation is too large for the page. The Python below runs it.", "problem")
+        if command_for := state.OPENING.command_for:
+            st.code(command_for(scenario), "bash", wrap_lines=True)
         if scenario.noise == "estimated":
             show.say(
                 "For the estimated noise, give it your table of runs, or use the Python below.",

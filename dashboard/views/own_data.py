@@ -8,15 +8,19 @@ import numpy as np
 import streamlit as st
 
 import radius as rd
-from radius.export import csv_file
+from radius.decision import Analysis, Request
 from radius.figures.choices import decision_charts
-from radius.report import FIGURE_OF, html_report
-from radius.tables import Table
-from radius.tables.sources import sheet_names
+from radius.output.export import csv_file
+from radius.presentation.decision_data import full_table
+from radius.presentation.decision_sections import sections
+from radius.presentation.sections import Topic
+from radius.report import html_report
+from radius.tables import Excluded, Table
+from radius.tables.formats.xlsx import visible_sheets
 
 from .. import show, sidebar, snippets, state
+from ..labels import LABELS, as_control
 from ..presets import PRESETS
-from ..scenario import Request
 from . import request_form
 
 _OPTIONS_SHOWN = 200
@@ -62,9 +66,7 @@ def page() -> None:
             "preview",
         )
         return
-    decision = _private(
-        ("decision", request), source, lambda: rd.decide(table, **request.arguments())
-    )
+    decision = _private(("decision", request), source, lambda: Analysis.of(table, request))
     _answer(decision)
     show.python(snippets.own_data(state.current()))
 
@@ -104,12 +106,12 @@ def _read(source: str | bytes, request: Request) -> Table:
         )
 
     def sheets() -> list[str]:
-        return sheet_names(source) if isinstance(source, bytes) else []
+        return visible_sheets(source) if isinstance(source, bytes) else []
 
     if len(names := _private(("sheets",), source, sheets)) > 1:
         state.control(
             st.selectbox,
-            "Sheet",
+            LABELS["sheet"],
             "sheet",
             request.sheet if request.sheet in names else None,
             lambda sheet: state.update(request=Request(sheet=sheet)),
@@ -122,39 +124,39 @@ def _read(source: str | bytes, request: Request) -> Table:
     return read(request.sheet)
 
 
-def _answer(decision: rd.Decision) -> None:
+def _answer(decision: Analysis) -> None:
     def explore() -> None:
         try:
             state.load(state.current().with_decision(decision))
             st.session_state["go-explore"] = True
         except rd.InputError as error:
-            state.complain(str(error).capitalize())
+            state.complain(show.sentence(error))
 
-    sections, charts = decision.sections(_OPTIONS_SHOWN), decision_charts(decision)
-    for part in sections:
-        name = part.title.split()[0].lower()
-        if part.title == "Choice":
+    charts = decision_charts(decision)
+    for part in sections(decision, as_control, _OPTIONS_SHOWN):
+        name = part.topic.name.lower()
+        if part.topic is Topic.CHOICE:
             show.say(part.lines[0], "headline")
             part = part._replace(lines=part.lines[1:])
             with st.container(horizontal=True):
                 show.download(
                     "Report",
-                    partial(html_report, decision),
+                    partial(html_report, decision, spell=as_control),
                     "report.html",
                     "text/html",
                     quiet=False,
                 )
                 show.download(
-                    "All options as CSV",
-                    lambda: csv_file(decision.columns()),
+                    LABELS["all_options"],
+                    lambda: csv_file(full_table(decision)),
                     "decision.csv",
                     "text/csv",
                     quiet=False,
                 )
                 st.button("Explore these options", on_click=explore)
-        elif part.title != "Caution":
-            st.subheader(part.title, anchor=False)
-        if chart := charts.get(FIGURE_OF.get(part.title, "")):
+        elif part.topic is not Topic.CAUTION:
+            st.subheader(part.topic.value, anchor=False)
+        if chart := charts.get(part.topic):
             words, picture = st.columns(2, gap="medium")
             with picture:
                 show.figure(chart, f"{name}-figure", height=480 if chart.square else 340)
@@ -162,3 +164,6 @@ def _answer(decision: rd.Decision) -> None:
                 show.say(part.lines)
             part = part._replace(lines=[])
         show.section(part, name)
+        if part.topic is Topic.NOTES and decision.excluded:
+            rows = dict(zip(Excluded._fields, zip(*decision.excluded, strict=True), strict=True))
+            show.table_download(partial(dict, rows), "left-out", LABELS["excluded"])

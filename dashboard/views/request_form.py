@@ -7,13 +7,14 @@ from typing import Any
 import streamlit as st
 
 from radius import InputError
-from radius.decision.request import parse_range
+from radius.decision.requirements import parse_range
 from radius.figures.chart import short
 from radius.preferences import FAMILIES
 from radius.tables import Table
 from radius.tables.notation import NUMERIC
 
 from .. import show, state
+from ..labels import LABELS
 
 _MOST_VALUES = 1_000
 _ENCODINGS = [
@@ -29,19 +30,17 @@ def form(table: Table) -> None:
         for name, column in zip(table.names, table.columns, strict=True)
         if column.kind in NUMERIC
     ]
-    _several("More is better", "maximize", numeric, partial(_set_direction, "maximize"))
-    _several("Less is better", "minimize", numeric, partial(_set_direction, "minimize"))
-    _several("Names of the options", "name", table.names, placeholder="The first column of text")
+    _several("maximize", numeric, partial(_set_direction, "maximize"))
+    _several("minimize", numeric, partial(_set_direction, "minimize"))
+    _several("name", table.names, placeholder="The first column of text")
     request = state.current().request
-    scored = list(dict.fromkeys([*request.maximize, *request.minimize] or request.weights))
-    state.control(
-        st.checkbox, "Rows with one name are repeated runs", "request-runs", request.runs, _set_runs
-    )
-    with st.expander("Weights and thresholds"):
+    scored = list(dict.fromkeys([*request.maximize, *request.minimize] or _weights()))
+    state.control(st.checkbox, LABELS["runs"], "request-runs", request.runs, _set_runs)
+    with st.expander(LABELS["weights"]):
         _preference(scored)
     with st.expander("Errors and confidence"):
         _errors(table, numeric, scored)
-    with st.expander("Ranges of the scale"):
+    with st.expander(LABELS["ranges"]):
         for name in scored:
             ends = request.ranges.get(name)
             text = f"{ends[0]!r}:{ends[1]!r}" if ends else ""
@@ -55,47 +54,45 @@ def form(table: Table) -> None:
             )
     with st.expander("Rows and numbers"):
         _filter(table)
-        _one("Decimal mark", "decimal", [".", ","], placeholder="As the file shows")
+        _one("decimal", [".", ","], placeholder="As the file shows")
 
 
 def encoding() -> None:
     """Offer the encodings that spreadsheets save text in."""
-    _one("Encoding", "encoding", _ENCODINGS, placeholder="UTF-8, UTF-16 or cp1252")
+    _one("encoding", _ENCODINGS, placeholder="UTF-8, UTF-16 or cp1252")
 
 
 def _preference(scored: list[str]) -> None:
     request = state.current().request
 
     def weigh(name: str, weight: float) -> None:
-        state.update_request(
-            weights=(state.current().request.weights or dict.fromkeys(scored, 0.5)) | {name: weight}
-        )
+        state.update_request(weights=(_weights() or dict.fromkeys(scored, 0.5)) | {name: weight})
 
     state.control(
         st.selectbox,
-        "Preference",
+        LABELS["preference"],
         "request-preference",
         request.preference,
         lambda family: state.update_request(preference=family, p=2.0 if family == "lp" else None),
         options=list(FAMILIES),
     )
     if request.preference == "lp":
-        _field(st.number_input, "Exponent p", "p", min_value=1.0, max_value=1e6, step=0.5)
+        _field(st.number_input, "p", min_value=min(1.0, request.p or 1.0), step=0.5)
     for name in scored:
-        weight = request.weights.get(name, 0.0 if request.weights else 0.5)
+        weight = _weights().get(name, 0.0 if request.weights else 0.5)
         state.control(
             st.slider,
             f"Weight of {_label(name)}",
             f"request-weight-{name}",
             weight,
             partial(weigh, name),
-            min_value=0.0,
-            max_value=1.0,
+            min_value=min(0.0, weight),
+            max_value=max(1.0, weight),
             step=0.01,
         )
     state.control(
         st.text_area,
-        "Thresholds, one to a line",
+        LABELS["require"],
         "request-require",
         "\n".join(request.require),
         lambda text: state.update_request(require=tuple(filter(str.strip, text.splitlines()))),
@@ -106,11 +103,11 @@ def _preference(scored: list[str]) -> None:
 def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
     request = state.current().request
     if request.runs:
-        _one("Runs are paired by", "pair", table.names, placeholder="Nothing")
+        _one("pair", table.names, placeholder="Nothing")
     else:
         state.control(
             st.selectbox,
-            "Number of runs behind each row",
+            LABELS["count"],
             "request-count",
             request.count,
             lambda count: state.update_request(count=count, sd=request.sd if count else {}),
@@ -121,33 +118,30 @@ def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
         for name in scored if request.count else []:
             state.control(
                 st.selectbox,
-                f"Standard deviation of {_label(name)}",
+                f"{LABELS['sd']} of {_label(name)}",
                 f"sd-{name}",
                 request.sd.get(name),
                 partial(_set_entry, "sd", name),
                 options=_offered(numeric, [request.sd.get(name)]),
                 index=None,
             )
-    _several("Exact columns", "exact", numeric, placeholder="None")
+    _several("exact", numeric, placeholder="None")
     _field(
         st.number_input,
-        "Confidence",
         "confidence",
-        min_value=0.5,
-        max_value=0.9999,
+        min_value=min(0.5, request.confidence),
+        max_value=max(0.9999, request.confidence),
         step=0.01,
         format="%g",
     )
     _field(
         st.number_input,
-        "Indifference, in score",
         "indifference",
         min_value=0.0,
-        max_value=1.0,
         step=0.01,
         format="%g",
     )
-    _field(st.checkbox, "I ask again after every few runs", "sequential")
+    _field(st.checkbox, "sequential")
 
 
 def _filter(table: Table) -> None:
@@ -164,7 +158,7 @@ def _filter(table: Table) -> None:
     unique = [name for name in table.names if table.names.count(name) == 1]
     state.control(
         st.multiselect,
-        "Keep only rows by",
+        LABELS["where"],
         "request-where",
         list(where),
         choose,
@@ -182,6 +176,12 @@ def _filter(table: Table) -> None:
         )
 
 
+def _weights() -> dict[str, float]:
+    weights = state.current().request.weights
+    assert isinstance(weights, dict)  # the page keeps them by name
+    return weights
+
+
 def _set_direction(field: str, names: list[str]) -> None:
     """A column has one direction, and takes its other settings with it when it stops counting."""
     request = state.current().request
@@ -190,7 +190,7 @@ def _set_direction(field: str, names: list[str]) -> None:
     scored = [*names, *rest]
     state.update_request(
         **{field: tuple(names), other: rest},
-        weights={name: request.weights.get(name, 0.5) for name in scored if request.weights},
+        weights={name: _weights().get(name, 0.5) for name in scored if request.weights},
         ranges={name: ends for name, ends in request.ranges.items() if name in scored},
         sd={name: column for name, column in request.sd.items() if name in scored},
         exact=tuple(name for name in request.exact if name in scored),
@@ -205,7 +205,7 @@ def _set_range(name: str, text: str) -> None:
     try:
         _set_entry("ranges", name, parse_range(text) if text.strip() else None)
     except InputError as error:
-        state.complain(str(error).capitalize() + ".")
+        state.complain(show.sentence(error))
 
 
 def _set_entry(field: str, name: str, value: object) -> None:
@@ -215,18 +215,16 @@ def _set_entry(field: str, name: str, value: object) -> None:
 
 def _field(
     widget: Callable[..., Any],
-    label: str,
     field: str,
     write: Callable[[Any], None] | None = None,
     **options: Any,
 ) -> None:
     value = state.thawed(getattr(state.current().request, field))
     write = write or (lambda new: state.update_request(**{field: state.frozen(new)}))
-    state.control(widget, label, f"request-{field}", value, write, **options)
+    state.control(widget, LABELS[field], f"request-{field}", value, write, **options)
 
 
 def _several(
-    label: str,
     field: str,
     names: Sequence[str],
     write: Callable[[Any], None] | None = None,
@@ -235,7 +233,6 @@ def _several(
     chosen = getattr(state.current().request, field)
     _field(
         st.multiselect,
-        label,
         field,
         write,
         options=_offered(names, chosen),
@@ -243,11 +240,10 @@ def _several(
     )
 
 
-def _one(label: str, field: str, names: Sequence[str], placeholder: str) -> None:
+def _one(field: str, names: Sequence[str], placeholder: str) -> None:
     chosen = [getattr(state.current().request, field)]
     _field(
         st.selectbox,
-        label,
         field,
         options=_offered(names, chosen),
         index=None,

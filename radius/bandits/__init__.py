@@ -9,8 +9,7 @@ from radius.bandits.environment import draw_outcome
 from radius.bandits.policies import POLICIES
 from radius.bandits.posterior import Prior
 from radius.bandits.sampler import Proposal, Sampler
-from radius.bandits.simulation import Simulation
-from radius.bandits.study import simulate
+from radius.bandits.simulation import Simulation, simulate
 
 __all__ = [
     "POLICIES",

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, Indices, InputError, Key, Mask, finite_floats, position
-from radius.display import Columns, Result, listing, number
+from radius.numerics.simplex import weight_grid
+from radius.output.text import Columns, Result, listing, number
 from radius.preferences import Weighted
 from radius.problem import Problem
-from radius.simplex import weight_grid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +68,13 @@ class Agreement(Result):
 def agreeing_weights(problem: Problem, shown: ArrayLike, picks: Sequence[Key]) -> Agreement:
     """Compare the picks with those of the problem's family of preferences, over a grid of weights.
 
-    `shown` holds the rounds × K × d samples that the picks were made from.
+    Args:
+        problem: A problem with a weighted preference, whose own weights are not used.
+        shown: The rounds × K × d samples that the picks were made from.
+        picks: The option picked in each round, by position or name.
+
+    Returns:
+        An `Agreement`, with W × d `weights` and how many picks each `agreed` with.
 
     >>> problem = Problem([[1, 0], [0, 1]])
     >>> agreement = agreeing_weights(problem, [[[3, 0], [0, 1]]], picks=[0])

@@ -1,9 +1,12 @@
 """The simulator's inner loop: one group of repetitions, played side by side.
 
-It has two gaits with the same distribution. `step` plays an episode at a time. Late in a run with
-few repetitions, NumPy's cost per call outweighs the arithmetic, and the leader is played almost
-always. `stride` then supposes that it is, tries a window of episodes at once, and keeps them up to
-the first play of another option. The draws past that play have influenced nothing, and are dropped.
+It has two ways to play, with the same distribution. `step` plays one episode at a time. Late in a
+run with few repetitions, NumPy's cost per call outweighs the arithmetic, and one option, the
+*leader*, is played almost always. `stride` then supposes that it is, tries a *window* of episodes
+at once, and keeps them up to the first play of another option: the leader's *streak*. The draws
+past that play have influenced nothing, and are dropped.
+
+Luck is objectives × episodes × repetitions, and the options played are episodes × repetitions.
 """
 
 from concurrent.futures import Executor
@@ -11,20 +14,21 @@ from concurrent.futures import Executor
 import numpy as np
 
 from radius.bandits.environment import Environment
-from radius.bandits.policies import Policy
+from radius.bandits.policies import ThompsonPolicy
 from radius.bandits.posterior import Posterior, moments
 from radius.checks import Array, Indices
-from radius.normals import NormalStream
+from radius.numerics.normals import NormalStream
 
 _LONGEST_WINDOW = 512
 _STRIDE_CELLS = 600  # with more posterior cells, the arithmetic already outweighs the calls
 _STRIDE_STREAK = 10  # shorter streaks of the leader do not repay a window
+_RECENT_EPISODES = 64
 
 
 class Engine:
     def __init__(
         self,
-        policy: Policy,
+        policy: ThompsonPolicy,
         environment: Environment,
         repetitions: int,
         rng: np.random.Generator,
@@ -32,23 +36,22 @@ class Engine:
     ) -> None:
         self._policy, self._environment, self._rng = policy, environment, rng
         self._posterior = Posterior(policy.model.precision, repetitions)
+        self._repetitions = np.arange(repetitions)
         self._leader = np.zeros(repetitions, dtype=np.intp)
-        self._streak = 0
+        self._usual_streak = 0
         self._normals = NormalStream(rng.spawn(1)[0], self._posterior.weight.shape, thread)
 
     def play(self, luck: Array) -> Indices:
-        """Play the episodes of this luck, and return the options played: episodes × repetitions."""
+        """Play the episodes of this luck in whichever way is quicker. Return the options played."""
         if self._posterior.weight.size > _STRIDE_CELLS:
             return self.step(luck)
-        striding = self._streak >= _STRIDE_STREAK
-        played = self.stride(luck, self._leader, 2 * self._streak) if striding else self.step(luck)
-        tail = played[-64:]
-        self._leader = (
-            (tail[..., None] == np.arange(self._posterior.weight.shape[-1]))
-            .sum(axis=0)
-            .argmax(axis=1)
-        )
-        self._streak = len(played) // (1 + int((played != self._leader).sum(axis=0).max()))
+        if self._usual_streak >= _STRIDE_STREAK:
+            played = self.stride(luck, self._leader, 2 * self._usual_streak)
+        else:
+            played = self.step(luck)
+        self._leader = _most_played(played[-_RECENT_EPISODES:], self._posterior.weight.shape[-1])
+        most_breaks = int((played != self._leader).sum(axis=0).max())
+        self._usual_streak = len(played) // (1 + most_breaks)
         return played
 
     def step(self, luck: Array) -> Indices:
@@ -67,38 +70,50 @@ class Engine:
 
     def stride(self, luck: Array, leader: Indices, window: int) -> Indices:
         """Play windows of episodes. Each repetition moves on as far as its leader's streak goes."""
-        posterior, (episodes, repetitions) = self._posterior, luck.shape[1:]
+        episodes, each = luck.shape[1], self._repetitions
         window = min(window, episodes, self._normals.most, _LONGEST_WINDOW)
+        luck = np.ascontiguousarray(luck)
         history = np.tile(leader, (episodes, 1))
-        columns, ahead = np.arange(repetitions), np.arange(window)[:, None]
-        at = np.zeros(repetitions, dtype=np.intp)
+        offsets = np.arange(window)[:, None]
+        now = np.zeros(len(each), dtype=np.intp)
+        # What the leader's next 0, 1, ..., `window` plays would add to its sum.
+        gains = np.zeros((len(self._posterior.weight), window + 1, len(each)))
+        while now.min() < episodes:
+            np.cumsum(self._observe(leader[None], luck, now + offsets), axis=1, out=gains[:, 1:])
+            played = self._picks_while_leading(leader, gains[:, :-1], offsets)
+            streak = np.where(played == leader, window, offsets).min(axis=0)
+            streak = np.minimum(streak, episodes - now)
+            self._posterior.update(leader, gains[:, streak, each], streak.astype(np.float64))
+            now += streak
 
-        luck = luck.reshape(len(luck), -1)
-
-        def observe(played: Indices, when: Indices) -> Array:
-            cells = np.minimum(when, episodes - 1) * repetitions + columns
-            drawn = luck.take(cells, axis=1)
-            return self._policy.model.encode(played, self._environment.outcomes(played, drawn))
-
-        gains = np.zeros((len(posterior.weight), window + 1, repetitions))
-        while at.min() < episodes:
-            np.cumsum(observe(leader[None], at + ahead), axis=1, out=gains[:, 1:])
-            total, weight = posterior.of(leader)
-            centre, spread = moments(total[:, None] + gains[:, :-1], weight[:, None] + ahead)
-            samples = self._normals.take(window)
-            by_coordinate = samples.swapaxes(0, 1)
-            leaders_samples = centre + spread * by_coordinate[:, :, columns, leader]
-            posterior.sample(samples)
-            by_coordinate[:, :, columns, leader] = leaders_samples
-            played = self._policy.pick(by_coordinate, self._rng)
-
-            streak = np.where(played == leader, window, ahead).min(axis=0)
-            streak = np.minimum(streak, episodes - at)
-            posterior.update(leader, gains[:, streak, columns], streak.astype(np.float64))
-            at += streak
-            broken = (streak < window) & (at < episodes)
-            other = played[np.minimum(streak, window - 1), columns]
-            posterior.update(other, observe(other, at) * broken, broken.astype(np.float64))
-            history[at[broken], columns[broken]] = other[broken]
-            at += broken
+            # The play that ended a streak is kept too. Other repetitions add 0 plays.
+            broken = (streak < window) & (now < episodes)
+            other = played[np.minimum(streak, window - 1), each]
+            observed = np.where(broken, self._observe(other, luck, now), 0)
+            self._posterior.update(other, observed, broken.astype(np.float64))
+            history[now[broken], each[broken]] = other[broken]
+            now += broken
         return history
+
+    def _picks_while_leading(self, leader: Indices, gains: Array, offsets: Indices) -> Indices:
+        """Return the pick in each episode of a window, had the leader been played until then."""
+        total, weight = self._posterior.of(leader)
+        centre, spread = moments(total[:, None] + gains, weight[:, None] + offsets)
+        draws = self._normals.take(len(offsets))
+        samples = draws.swapaxes(0, 1)  # a view, with the coordinates first
+        leaders_samples = centre + spread * samples[:, :, self._repetitions, leader]
+        self._posterior.sample(draws)
+        samples[:, :, self._repetitions, leader] = leaders_samples
+        return self._policy.pick(samples, self._rng)
+
+    def _observe(self, played: Indices, luck: Array, episode: Indices) -> Array:
+        """Return what these plays show, each repetition in an episode of its own."""
+        objectives, episodes, repetitions = luck.shape
+        cells = np.minimum(episode, episodes - 1) * repetitions + self._repetitions
+        own_luck = luck.reshape(objectives, -1).take(cells, axis=1)
+        return self._policy.model.encode(played, self._environment.outcomes(played, own_luck))
+
+
+def _most_played(played: Indices, options: int) -> Indices:
+    """Return each repetition's most played option."""
+    return (played[..., None] == np.arange(options)).sum(axis=0).argmax(axis=1)

@@ -35,7 +35,17 @@ class Environment:
 
 
 def draw_outcome(problem: Problem, noise: Noise, option: Key, rng: np.random.Generator) -> Array:
-    """Return one noisy observation of an option, as a stand-in for a real experiment."""
+    """Return one noisy observation of an option, as a stand-in for a real experiment.
+
+    Args:
+        problem: The options and the preference.
+        noise: How outcomes scatter around the means.
+        option: A position or a name.
+        rng: A NumPy Generator.
+
+    Returns:
+        d values.
+    """
     if not isinstance(rng, np.random.Generator):
         raise InputError("rng must be a NumPy Generator, such as np.random.default_rng(0)")
     environment = Environment(problem, noise)

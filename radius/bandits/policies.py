@@ -1,9 +1,10 @@
-"""The policies: what each one learns, and how it scores a sample."""
+"""The Thompson-sampling policies: what each one learns, and how it scores a sample."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,20 +14,91 @@ from radius.noise import Noise
 from radius.preferences import Linear, Preference, Solvable
 from radius.problem import Problem
 
-POLICIES = {
-    "mvn-ts": "Algorithm 2: learns every objective, and assumes unit noise",
-    "scalar-ts": "Algorithm 3: scores each outcome first, and learns the mean score",
-    "mvn-ts-known": "learns every objective, and knows the noise covariance",
-}
-
-Pick = Callable[[Array, np.random.Generator], Indices]
+POLICIES: dict[str, type["ThompsonPolicy"]] = {}
+"""The policies, by the names that they give themselves."""
 
 
-@dataclass(frozen=True)
-class Policy:
+class ThompsonPolicy(ABC):
+    """A model to learn, and a rule from its samples to the option to play."""
+
+    name: ClassVar[str]
+    meaning: ClassVar[str]
     model: Model
-    pick: Pick
-    """From samples in the model's coordinates to the option to play."""
+    """What the policy learns."""
+    objective_model: Model
+    """What gives estimates of every objective, to those who watch the policy."""
+
+    def __init_subclass__(cls) -> None:
+        POLICIES[cls.name] = cls
+
+    def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
+        if prior is not None:
+            raise InputError(
+                f"{self.name} has the fixed prior N(0, I): only mvn-ts-known takes another"
+            )
+        self.model = self.objective_model = Model(*problem.means.shape)
+        self._choose = Chooser(problem.preference)
+
+    @abstractmethod
+    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
+        """Return the options to play, given coordinates × ... × options of samples."""
+
+
+class UnitNoiseSampling(ThompsonPolicy):
+    name = "mvn-ts"
+    meaning = "Algorithm 2: learns every objective, and assumes unit noise"
+
+    def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
+        super().__init__(problem, noise, prior)
+        self._projected = isinstance(problem.preference, Linear)
+        if isinstance(problem.preference, Linear):
+            # α·θ/‖α‖ is itself N(S/w, 1/w), so one draw for each option does the work of d.
+            unit = problem.preference.weights / np.linalg.norm(problem.preference.weights)
+            self.model = _Summarised(len(problem.means), lambda outcomes: outcomes.T.dot(unit).T)
+
+    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
+        return samples[0].argmax(axis=-1) if self._projected else self._choose(samples, rng)
+
+
+class ScalarSampling(ThompsonPolicy):
+    name = "scalar-ts"
+    meaning = "Algorithm 3: scores each outcome first, and learns the mean score"
+
+    def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
+        super().__init__(problem, noise, prior)
+        self._preference = problem.preference
+        is_users = problem.preference.unconstrained.probed
+        score = self._finite_score if is_users else problem.preference.score
+        self.model = _Summarised(len(problem.means), score)
+
+    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
+        return samples[0].argmax(axis=-1)
+
+    def _finite_score(self, outcomes: Array) -> Array:
+        """Score noisy outcomes, where a user's function may well be undefined."""
+        scores = self._preference.score(outcomes)
+        if not np.isfinite(scores).all():
+            raise InputError("scalar-ts averages scores, but an outcome scored NaN or infinity")
+        return scores
+
+
+class KnownNoiseSampling(ThompsonPolicy):
+    name = "mvn-ts-known"
+    meaning = "learns every objective, and knows the noise covariance"
+
+    def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
+        super().__init__(problem, noise, None)
+        self.model = self.objective_model = KnownNoise(noise.covariances(problem), prior or Prior())
+
+    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
+        return self._choose(self.model.decode(samples), rng)
+
+
+def named_policy(name: str, problem: Problem, noise: Noise, prior: Prior | None) -> ThompsonPolicy:
+    """Return the policy of this name, set up for a problem."""
+    if name not in POLICIES:
+        raise InputError(f"there is no policy {name!r}: choose from {', '.join(POLICIES)}")
+    return POLICIES[name](problem, noise, prior)
 
 
 class _Summarised(Model):
@@ -40,69 +112,29 @@ class _Summarised(Model):
         return self._summary(outcomes)[None]
 
 
-def objective_model(name: str, problem: Problem, noise: Noise, prior: Prior | None) -> Model:
-    """Return the model of all the objectives that goes with a policy."""
-    if name not in POLICIES:
-        raise InputError(f"there is no policy {name!r}: choose from {', '.join(POLICIES)}")
-    if name == "mvn-ts-known":
-        return KnownNoise(noise.covariances(problem), prior or Prior())
-    if prior is not None:
-        raise InputError(f"{name} has the fixed prior N(0, I): only mvn-ts-known takes another")
-    return Model(*problem.means.shape)
+class Chooser:
+    """Picks the highest-scoring sample, with ties broken at random."""
 
+    def __init__(self, preference: Preference) -> None:
+        self._score, self._floor = preference.score, preference.floor
+        self._has_plateaus = not isinstance(preference.unconstrained, Solvable)
 
-def make_policy(name: str, problem: Problem, model: Model) -> Policy:
-    """Return the policy of this name, given its `objective_model`."""
-    f, options = problem.preference, len(problem.means)
-    if name == "scalar-ts":
-        return Policy(_Summarised(options, _finite(f)), _highest)
-    if name == "mvn-ts" and type(f) is Linear:
-        # α·θ/‖α‖ is itself N(S/w, 1/w), so one draw for each option does the work of d.
-        unit = f.weights / np.linalg.norm(f.weights)
-        along = _Summarised(options, lambda outcomes: outcomes.T.dot(unit).T)
-        return Policy(along, _highest)
-    choose = chooser(f)
-    return Policy(model, lambda samples, rng: choose(model.decode(samples), rng))
-
-
-def chooser(f: Preference) -> Pick:
-    """Return the function that picks the highest-scoring sample, with ties broken at random."""
-    # Without plateaus, samples tie only at a floor.
-    plateaus, floor = not isinstance(f.unconstrained, Solvable), f.floor
-    can_tie = plateaus or floor > -np.inf
-
-    def choose(samples: Array, rng: np.random.Generator) -> Indices:
-        scores = f.score(samples)
+    def __call__(self, samples: Array, rng: np.random.Generator) -> Indices:
+        scores = self._score(samples)
         played = scores.argmax(axis=-1)
-        if not can_tie:
+        # Without plateaus, samples tie only at a floor.
+        if not self._has_plateaus and self._floor == -np.inf:
             return played
         top = scores.take(_row_starts(scores.shape) + played)
-        if not (plateaus or np.count_nonzero(top == floor)):
+        if not self._has_plateaus and not np.count_nonzero(top == self._floor):
             return played
         at_top = scores == top[..., None]
         if np.count_nonzero(at_top) == played.size:
             return played
         return np.where(at_top, rng.random(scores.shape), -1).argmax(axis=-1)
 
-    return choose
-
 
 @lru_cache(maxsize=16)
 def _row_starts(shape: tuple[int, ...]) -> Indices:
+    """Return where each row of an array of this shape starts, if the array is flattened."""
     return np.arange(0, math.prod(shape), shape[-1]).reshape(shape[:-1])
-
-
-def _highest(samples: Array, _: np.random.Generator) -> Indices:
-    return samples[0].argmax(axis=-1)
-
-
-def _finite(f: Preference) -> Callable[[Array], Array]:
-    """Return f for noisy outcomes, where a user's function may well be undefined."""
-
-    def checked(outcomes: Array) -> Array:
-        scores = f.score(outcomes)
-        if not np.isfinite(scores).all():
-            raise InputError("scalar-ts averages scores, but an outcome scored NaN or infinity")
-        return scores
-
-    return checked if f.unconstrained.probed else f.score

@@ -11,12 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, Indices, InputError, finite_floats
-from radius.noise import checked_covariance
+from radius.noise.covariances import checked_covariance
 
 
 @dataclass(frozen=True)
 class Prior:
-    """A normal prior on every option's means. By default it is the paper's, N(0, I)."""
+    """A normal prior on every option's means. By default it is the paper's, N(0, I).
+
+    Args:
+        mean: One value for all objectives, or d of them.
+        covariance: A positive definite d × d matrix.
+    """
 
     mean: ArrayLike = 0.0
     covariance: ArrayLike | None = None

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from radius.bandits.policies import chooser
+from radius.bandits.policies import Chooser
 from radius.bandits.posterior import KnownNoise, Model, Posterior, Prior
 from radius.checks import Array, InputError, Key, finite_floats, position, whole_number
-from radius.display import Columns, Result, unclashed
 from radius.noise import Gaussian, Noise, checked_noise
+from radius.output.text import Columns, Result, unclashed
 from radius.preferences import Preference
 from radius.problem import LARGEST_MEAN, Problem
 
@@ -39,9 +39,16 @@ class Proposal(Result):
 class Sampler(Result):
     """Propose samples, try an option, observe its outcome, and repeat.
 
-    `options` and `objectives` are counts or names. The posterior is that of mvn-ts, which suits
-    outcomes on about [0, 1]. Given `noise` or a `prior` it is that of mvn-ts-known. The true
-    means are unknown here, so Bernoulli noise gets its largest variance, 1/4.
+    The posterior is that of mvn-ts, which suits outcomes on about [0, 1]. Given `noise` or a
+    `prior` it is that of mvn-ts-known.
+
+    Args:
+        options: Their number, or their names.
+        objectives: Likewise.
+        preference: What picks among the samples. Leave it out to let a person choose.
+        noise: The noise, if it is known. Bernoulli noise gets its largest variance, 1/4.
+        prior: A prior other than N(0, I).
+        seed: Fixes the samples.
 
     >>> sampler = Sampler(["tea", "coffee"], ["taste", "calm"])
     >>> sampler.propose().samples.shape
@@ -90,11 +97,16 @@ class Sampler(Result):
         samples = self._model.decode(self._posterior.sample(normals))
         choice = None
         if self._preference is not None:
-            choice = int(chooser(self._preference)(samples, self._rng)[0])
+            choice = int(Chooser(self._preference)(samples, self._rng)[0])
         return Proposal(self.options, self.objectives, samples[:, 0].T, choice)
 
     def observe(self, option: Key, outcome: ArrayLike | Mapping[Any, float]) -> None:
-        """Record what one trial of an option gave: the objectives' values, in order or by name."""
+        """Record what one trial of an option gave.
+
+        Args:
+            option: A position or a name.
+            outcome: d values in the objectives' order, or a mapping from their names.
+        """
         played = np.array([position(option, self.options, "option")])
         values = finite_floats(self._in_order(outcome), "the outcome").ravel()
         if len(values) != len(self.objectives):

@@ -1,4 +1,4 @@
-"""One bound, and the premises it rests on."""
+"""One bound, and what is to be said about it."""
 
 import math
 from dataclasses import dataclass
@@ -7,15 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from radius.checks import Array
-from radius.display import number
-
-
-@dataclass(frozen=True)
-class Premise:
-    claim: str
-    holds: bool
-    evidence: str
-    """The figures on this instance."""
+from radius.findings import Finding, sentences
+from radius.findings.premises import Premise
+from radius.output.text import power_of_ten
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,22 +22,27 @@ class Bound:
     value: Any
     log10: Any
     applies: bool
-    reason: str
-    """Why it does not apply, or what else a reader must know. Empty if there is nothing."""
+    findings: tuple[Finding, ...]
+    """Why it does not apply, or what else a reader must know."""
 
     @classmethod
-    def of(cls, value: Array, applies: bool = True, reason: str = "") -> Self:
+    def of(cls, value: Array, *findings: Finding, applies: bool = True) -> Self:
         """Make a bound from its value."""
         with np.errstate(divide="ignore"):
-            return cls(_unwrapped(value), _unwrapped(np.log10(value)), applies, reason)
+            return cls(_unwrapped(value), _unwrapped(np.log10(value)), applies, findings)
 
     @classmethod
     def from_log(cls, log: Array, premises: list[Premise]) -> Self:
-        """Make a bound from its natural logarithm."""
-        failed = [premise.evidence for premise in premises if not premise.holds]
+        """Make a bound from its natural logarithm. It applies if all the premises hold."""
+        failed = tuple(premise for premise in premises if not premise.holds)
         with np.errstate(over="ignore"):
             value = np.exp(log)
-        return cls(_unwrapped(value), _unwrapped(log / math.log(10)), not failed, " ".join(failed))
+        return cls(_unwrapped(value), _unwrapped(log / math.log(10)), not failed, failed)
+
+    @property
+    def reason(self) -> str:
+        """The findings in words. Empty if there are none."""
+        return " ".join(sentences(self.findings))
 
     @property
     def last_log10(self) -> float:
@@ -56,26 +55,8 @@ class Bound:
         return power_of_ten(self.last_log10)
 
     def __repr__(self) -> str:
-        return (
-            f"{self.text} ({'applies' if self.applies else 'does not apply'}) {self.reason}".strip()
-        )
-
-
-def power_of_ten(log10: float, digits: int = 5) -> str:
-    """Write a number from its logarithm.
-
-    >>> power_of_ten(2), power_of_ten(1000.5, 3), power_of_ten(-math.inf)
-    ('100', '3.16e1000', '0')
-    """
-    if log10 < 300 or math.isinf(log10):
-        return number(10**log10, digits)
-    mantissa, carry = f"{10 ** (log10 % 1):.{digits - 1}e}".split("e")
-    return f"{float(mantissa):g}e{math.floor(log10) + int(carry)}"
-
-
-def table_entry(log10: float) -> float | str:
-    """Return a number from its logarithm: as a float if it fits one, and otherwise as text."""
-    return float(f"{10**log10:.12g}") if log10 < 300 or math.isinf(log10) else power_of_ten(log10)
+        status = "applies" if self.applies else "does not apply"
+        return f"{self.text} ({status}) {self.reason}".strip()
 
 
 def _unwrapped(array: Array) -> Array | float:

@@ -15,15 +15,15 @@ import numpy as np
 
 from radius.checks import Array, whole_number
 
-MEANINGS = {
-    "A": "plays while the optimal option is poorly sampled",
-    "B": "plays while this option is poorly sampled",
-    "C": "plays while this option is poorly estimated",
-}
-
 
 def log_constant(objectives: int) -> int:
     """Return ln C(d): the first whole k with exp(−√i/(18πd ln i)^(d/2)) ≤ d/i² for all i ≥ e^k.
+
+    Args:
+        objectives: Their number d.
+
+    Returns:
+        The whole number k.
 
     >>> [log_constant(d) for d in (1, 2, 3)]  # the paper's Remark 1
     [14, 24, 35]
@@ -43,7 +43,7 @@ def gap_free_order(options: int, objectives: int, horizon: Array | float) -> Arr
 
 
 @dataclass(frozen=True, eq=False)
-class Formula:
+class PaperFormula:
     """What Proposition 1 depends on besides T. The arrays run over the suboptimal options."""
 
     gaps: Array
@@ -55,7 +55,7 @@ class Formula:
     log_c: float
 
     @property
-    def quiet(self) -> bool:
+    def has_small_noise(self) -> bool:
         """Whether σ² ≤ 1/(4d), as the paper assumes."""
         return 4 * self.objectives * self.sigma**2 <= 1 + 1e-12
 

@@ -2,10 +2,19 @@
 
 import numpy as np
 
-from radius.bounds.bound import Premise
-from radius.bounds.formulas import Formula, log_constant
+from radius.bounds.formulas import PaperFormula, log_constant
 from radius.checks import Array, Indices, InputError
-from radius.display import listing, number, subject
+from radius.findings.premises import (
+    HalfGapsValid,
+    LargeConstant,
+    MeansInRange,
+    Monotone,
+    Monotony,
+    OneWinner,
+    PositiveRadii,
+    Premise,
+    SmallNoise,
+)
 from radius.preferences.monotony import is_claimed, probe_box
 from radius.problem import Problem, merit
 from radius.radii import Radii, Witness
@@ -14,71 +23,42 @@ from radius.radii.solver import just_inside
 _SAMPLE_REACH = 3.0  # standard deviations of the prior N(0, I)
 
 
-def shared_premises(problem: Problem, formula: Formula) -> list[Premise]:
+def shared_premises(problem: Problem, formula: PaperFormula) -> list[Premise]:
     """Check what both Proposition 1 and Theorem 1 assume."""
-    best, low, high = problem.best, problem.means.min(), problem.means.max()
-    variance, allowed = formula.sigma**2, 1 / (4 * formula.objectives)
-    quiet, in_range = formula.quiet, bool(low >= 0 and high <= 1)
-    true_log_c = log_constant(formula.objectives)
-    premises = [
-        Premise(
-            "One option is optimal",
-            len(best) == 1,
-            f"Only {subject(best[0])} is."
-            if len(best) == 1
-            else f"Options {listing(best)} tie for best.",
-        ),
-        _monotone(problem),
-        Premise(
-            "The means lie in [0, 1]",
-            in_range,
-            f"The means run from {number(low)} to {number(high)}"
-            f"{'' if in_range else ', outside [0, 1]'}.",
-        ),
-        Premise(
-            "The noise is small: σ² ≤ 1/(4d)",
-            quiet,
-            f"σ² = {number(variance)} is {'within' if quiet else 'above'} "
-            f"1/(4d) = {number(allowed)}.",
-        ),
+    low, high = float(problem.means.min()), float(problem.means.max())
+    monotony = monotony_of(problem)
+    if monotony is Monotony.HOLDS and problem.values.min() < problem.preference.floor:
+        monotony = Monotony.BELOW_FLOOR
+    premises: list[Premise] = [
+        OneWinner(len(problem.best) == 1, problem.best),
+        Monotone(monotony is Monotony.HOLDS, monotony),
+        MeansInRange(low >= 0 and high <= 1, low, high),
+        SmallNoise(formula.has_small_noise, formula.sigma**2, 1 / (4 * formula.objectives)),
     ]
-    if formula.log_c != true_log_c:
-        evidence = f"ln C(d) is set to {number(formula.log_c, 3)}; the proof needs {true_log_c}."
-        premises.append(Premise("C(d) is large enough", formula.log_c > true_log_c, evidence))
+    if formula.log_c != (needed := log_constant(formula.objectives)):
+        premises.append(LargeConstant(formula.log_c > needed, formula.log_c, needed))
     return premises
 
 
-def _monotone(problem: Problem) -> Premise:
-    claim = "The preference is monotone"
-    if doubt := monotony_doubt(problem):
-        return Premise(claim, False, f"{doubt[0].upper()}{doubt[1:]}.")
-    if problem.values.min() < problem.preference.floor:
-        return Premise(claim, False, "A feasible option scores below the floor: f is not monotone.")
-    return Premise(claim, True, "Doing better in an objective never lowers the score.")
-
-
-def monotony_doubt(problem: Problem) -> str:
-    """Say why f cannot be taken as monotone wherever posterior samples fall, if it cannot."""
+def monotony_of(problem: Problem) -> Monotony:
+    """Say whether f, inside any thresholds, is monotone wherever posterior samples can fall."""
     preference, means = problem.preference, problem.means
     if not preference.monotone:
-        return "the preference is not declared monotone"
+        return Monotony.UNDECLARED
     if is_claimed(preference):
         low, high = np.minimum(means.min(axis=0), 0), np.maximum(means.max(axis=0), 0)
         try:
             probe_box(preference, low - _SAMPLE_REACH, high + _SAMPLE_REACH)
         except InputError:
-            return "the preference is not monotone everywhere that posterior samples can fall"
-    return ""
+            return Monotony.DISPROVED
+    return Monotony.HOLDS
 
 
 def positive_radii(radii: Radii) -> Premise:
     """Check that Proposition 1 does not divide by 0."""
-    smallest = int(radii.rho.argmin())
-    holds = bool(radii.rho[smallest] > 0)
-    name = radii.problem.option_name(smallest)
-    evidence = f"The smallest radius, that of {subject(name)}, is {number(radii.rho[smallest])}"
-    evidence += "." if holds else ", so the bound is infinite."
-    return Premise("Proposition 1: the radii are positive", holds, evidence)
+    option = int(radii.rho.argmin())
+    radius = float(radii.rho[option])
+    return PositiveRadii(radius > 0, radii.problem.option_name(option), radius)
 
 
 def half_gap_failures(problem: Problem) -> Indices:
@@ -91,21 +71,13 @@ def half_gap_failures(problem: Problem) -> Indices:
 
 def half_gap_premise(problem: Problem) -> Premise:
     """Check Theorem 1's own premise, for each option separately."""
-    claim = "Theorem 1: the radii Δ/2 are valid"
-    if not len(failures := half_gap_failures(problem)):
-        if not problem.preference.monotone:
-            return Premise(claim, False, "The radii Δ/2 can be confirmed for a monotone f only.")
-        return Premise(
-            claim, True, "For each option, the winner's ball of radius Δ/2 beats its own."
-        )
-    names = listing([problem.option_name(option) for option in failures.tolist()])
-    evidence = f"The radii Δ/2 are not valid against option{'s' * (len(failures) > 1)} {names}"
-    slack = float(problem.preference.slack(problem.means[problem.optimal][0]))
-    if slack < (half := float(problem.gaps[failures[0]]) / 2):
-        evidence += (
-            f": the winner is {number(slack)} from its threshold, and Δ/2 is {number(half)} or more"
-        )
-    return Premise(claim, False, evidence + ".")
+    failures = half_gap_failures(problem)
+    return HalfGapsValid(
+        holds=problem.preference.monotone and not len(failures),
+        failures=[problem.option_name(option) for option in failures.tolist()],
+        slack=float(problem.preference.slack(problem.means[problem.optimal][0])),
+        half_gap=float(problem.gaps[failures].min(initial=np.inf)) / 2,
+    )
 
 
 def half_gap_witness(problem: Problem, option: int) -> Witness:

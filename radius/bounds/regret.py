@@ -8,22 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.bounds.asymptotic import lai_robbins_slope
-from radius.bounds.bound import Bound, Premise, table_entry
-from radius.bounds.formulas import Formula, gap_free_order, log_constant
+from radius.bounds.bound import Bound
+from radius.bounds.formulas import PaperFormula, gap_free_order, log_constant
 from radius.bounds.numerical import NumericalBound, numerical_bound
 from radius.bounds.premises import half_gap_premise, positive_radii, shared_premises
 from radius.checks import Array, InputError, assign, finite_floats, finite_number
-from radius.display import Columns, Result, number
+from radius.findings import Finding
+from radius.findings.bounds import LABELS, BoundSetting
+from radius.findings.premises import Premise
 from radius.noise import Noise, checked_noise
+from radius.output.text import Columns, Result, table_entry
 from radius.problem import Problem, require_best
 from radius.radii import Radii, preference_radii
+from radius.remedies import as_keyword
 
-LABELS = {
-    "trivial": "Trivial, T·max Δ",
-    "proposition_1": "Proposition 1",
-    "theorem_1": "Theorem 1",
-    "numerical": "Numerical (ours)",
-}
 MOST_HORIZONS = 2_000
 
 
@@ -38,9 +36,9 @@ class RegretBounds(Result):
     noise: Noise
     horizon: Array
     radii: Radii
-    formula: Formula
+    formula: PaperFormula
     """The ingredients of Proposition 1."""
-    assumed: str = ""
+    assumed: tuple[Finding, ...] = ()
     """What had to be assumed about the instance, if only its gaps were given."""
 
     @cached_property
@@ -66,7 +64,7 @@ class RegretBounds(Result):
     def numerical(self) -> NumericalBound:
         """Our bound: the same proof idea, with its probabilities integrated numerically."""
         bound = numerical_bound(self.problem, self.noise, self.horizon)
-        return replace(bound, reason=f"{bound.reason} {self.assumed}".strip())
+        return replace(bound, findings=bound.findings + self.assumed)
 
     @cached_property
     def lai_robbins(self) -> Bound:
@@ -106,18 +104,18 @@ class RegretBounds(Result):
         """Return the same bounds with a numerical one that was already worked out for them."""
         return assign(replace(self), numerical=numerical)
 
-    def summary(self) -> list[str]:
+    @property
+    def setting(self) -> BoundSetting:
+        """What the bounds are for."""
         formula = self.formula
-        return [
-            f"Bounds on the expected regret of mvn-ts after {number(self.last_horizon)} episodes, "
-            f"with d = {formula.objectives}, σ = {number(formula.sigma)}, "
-            f"ρ⋆ = {number(self.radii.rho_star)} and ln C(d) = {number(formula.log_c, 4)}.",
-            *(
-                f"{LABELS[name]}: {bound.reason}"
-                for name, bound in self.all().items()
-                if bound.reason
-            ),
-        ]
+        return BoundSetting(
+            self.last_horizon, formula.objectives, formula.sigma, self.radii.rho_star, formula.log_c
+        )
+
+    def summary(self) -> list[str]:
+        bounds = self.all().items()
+        reasons = [f"{LABELS[name]}: {bound.reason}" for name, bound in bounds if bound.findings]
+        return [self.setting.text(as_keyword), *reasons]
 
     def columns(self) -> Columns:
         if self.horizon.ndim:
@@ -145,10 +143,19 @@ def regret_bounds(
     r_share: float = 1 / 3,
     constant: float | None = None,
 ) -> RegretBounds:
-    """Return the bounds at one horizon, or their curves over an array of horizons.
+    """Bound the expected regret of mvn-ts.
 
-    Proposition 1 takes the largest radii given `rho_star`, and r_a = `r_share`·ρ_a. `constant`
-    stands in for C(d), to show how much of the paper's bounds it is.
+    Args:
+        problem: The options and the preference.
+        noise: How outcomes scatter around the means.
+        horizon: The number of episodes T, or a list of them for curves.
+        rho_star: The ρ⋆ for Proposition 1, which gives each rival its largest radius. By default
+            the uniform radius.
+        r_share: r_a/ρ_a in Proposition 1, between 0 and 1.
+        constant: A stand-in for C(d), to show how much of the paper's bounds it is.
+
+    Returns:
+        `RegretBounds`. Each bound's `value` has the shape of `horizon`.
 
     >>> from radius import paper
     >>> regret_bounds(paper.problem(), paper.NOISE).theorem_1
@@ -164,7 +171,7 @@ def regret_bounds(
         log_c = math.log(finite_number(constant, "the constant C(d)", least=1))
     radii, rivals = preference_radii(problem, rho_star), ~problem.optimal
     rho = radii.rho[rivals]
-    formula = Formula(
+    formula = PaperFormula(
         gaps=problem.gaps[rivals],
         rho_star=np.full(len(rho), radii.rho_star),
         rho=rho,

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from radius.checks import InputError
+from radius.cli.flags import as_flag
 from radius.cli.parser import build_parser
 from radius.cli.streams import say
-from radius.display import printable
+from radius.output.text import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -14,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = build_parser().parse_args(argv)
         arguments.run(arguments)
     except InputError as error:
-        say(f"radius: {printable(str(error))}")
+        say(f"radius: {printable(error.text(as_flag))}")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -12,16 +12,19 @@ from pathlib import Path
 from typing import Any
 
 import radius as rd
-from radius.bounds import handout
 from radius.checks import InputError, whole_number
-from radius.cli.flags import noise_of, request_of, source_of
+from radius.cli.flags import as_flag, request_of
+from radius.cli.inputs import noise_of, source_of
 from radius.cli.streams import answer, say
-from radius.decision.tabulated import document
-from radius.decision.wording import preamble
-from radius.display import Section, printable, text_sections
-from radius.export import csv_file, csv_text, json_text
-from radius.files import check_writable, write_whole
+from radius.decision import Analysis
 from radius.noise import Noise
+from radius.output.export import csv_file, csv_text, json_text
+from radius.output.files import check_writable, write_whole
+from radius.output.text import printable
+from radius.presentation import bounds as handout
+from radius.presentation.decision_data import document, full_table
+from radius.presentation.decision_sections import preamble, sections
+from radius.presentation.sections import Section, Topic, text_sections
 
 _PRINTED_OPTIONS = 20
 
@@ -31,20 +34,19 @@ def analyze(arguments: Namespace) -> None:
     most = whole_number(arguments.top, "--top")
     source = source_of(arguments)
     _check_outputs(source, [arguments.report, arguments.csv])
-    decision = rd.decide(source, **request_of(arguments), rho_star=arguments.rho_star)
+    decision = Analysis.of(source, request_of(arguments))
     if arguments.report:
         from radius.report import html_report
 
-        write_whole(
-            arguments.report, html_report(decision, Path(arguments.source).name.strip("-")).encode()
-        )
+        name = "" if arguments.source == "-" else Path(arguments.source).name
+        write_whole(arguments.report, html_report(decision, name, as_flag).encode())
     if arguments.csv:
-        write_whole(arguments.csv, csv_file(decision.columns()))
+        write_whole(arguments.csv, csv_file(full_table(decision)))
     if arguments.json:
-        _print_notes(preamble(decision))
-    answer(
-        json_text(document(decision)) if arguments.json else text_sections(decision.sections(most))
-    )
+        _print_notes(preamble(decision, as_flag))
+        answer(json_text(document(decision, as_flag)))
+    else:
+        answer(text_sections(sections(decision, as_flag, most)))
 
 
 def simulate(arguments: Namespace) -> None:
@@ -74,7 +76,7 @@ def simulate(arguments: Namespace) -> None:
     lines = [problem.headline(), *(line for run in runs.values() for line in run.summary())]
     caption = f"Mean plays of the best {len(shown)} options"
     tables = {caption: table | {policy: counts[shown] for policy, counts in plays.items()}}
-    answer(text_sections([*setting, Section("Regret", lines, tables)]))
+    answer(text_sections([*setting, Section(Topic.REGRET, lines, tables)]))
 
 
 def bound(arguments: Namespace) -> None:
@@ -102,17 +104,20 @@ def gallery(arguments: Namespace) -> None:
 
 def dashboard(arguments: Namespace) -> None:
     """Serve the dashboard."""
-    from radius.dashboard.launch import serve
+    from radius.cli.scenarios import simulate_command
+    from radius.dashboard import launch
 
     source = "paper" if arguments.source is None else source_of(arguments)
-    serve(source, request_of(arguments), host=arguments.host, port=arguments.port)
+    if source != "paper" or arguments.settings:
+        _print_notes(preamble(launch.open_with(source, request_of(arguments)), as_flag))
+    launch.serve(arguments.host, arguments.port, simulate_command)
 
 
-def _noisy_decision(arguments: Namespace) -> tuple[rd.Decision, Noise, list[Section]]:
+def _noisy_decision(arguments: Namespace) -> tuple[Analysis, Noise, list[Section]]:
     """Return the table's decision, its noise, and the sections that state both."""
-    decision = rd.decide(source_of(arguments), **request_of(arguments))
+    decision = Analysis.of(source_of(arguments), request_of(arguments))
     noise, stated = noise_of(arguments, decision)
-    return decision, noise, [*preamble(decision), Section("Noise", [stated])]
+    return decision, noise, [*preamble(decision, as_flag), Section(Topic.NOISE, [stated])]
 
 
 def _bounds(arguments: Namespace) -> tuple[rd.RegretBounds, list[Section]]:
@@ -123,7 +128,7 @@ def _bounds(arguments: Namespace) -> tuple[rd.RegretBounds, list[Section]]:
     if arguments.source is None:
         if arguments.objectives is None or arguments.sigma is None:
             raise InputError("--gaps needs --objectives and --sigma")
-        if request_of(arguments) or arguments.noise != "gaussian" or arguments.correlation:
+        if arguments.settings or arguments.noise != "gaussian" or arguments.correlation:
             raise InputError("--gaps takes no table, preference or noise flags but --sigma")
         make = partial(rd.bounds_from_gaps, arguments.gaps, arguments.objectives, arguments.sigma)
         setting: list[Section] = []
@@ -164,5 +169,5 @@ def _holds(path: Path, source: str | bytes) -> bool:
     return Path(source).exists() and path.samefile(source)
 
 
-def _print_notes(sections: list[Section]) -> None:
-    say(text_sections(sections))
+def _print_notes(notes: list[Section]) -> None:
+    say(text_sections(notes))

@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 from radius import __version__
 from radius.bandits import POLICIES
 from radius.checks import InputError
-from radius.cli import commands, flags
+from radius.cli import commands, inputs, values
+from radius.cli.flags import add_request
 from radius.cli.streams import answer
-from radius.radii import METHODS
 
 EXAMPLES = {
     "analyze": """\
@@ -71,37 +71,34 @@ def build_parser() -> ArgumentParser:
 
 
 def _analyze(parser: ArgumentParser) -> None:
-    flags.add_table(parser)
-    flags.add_preference(parser)
-    flags.add_verdict(parser)
+    inputs.add_source(parser)
+    add_request(parser, "table", "preference", "verdict", "radii")
     add = parser.add_argument
-    add("--rho-star", type=float, metavar="X", help="the winner's radius (default: uniform)")
-    add("--method", choices=METHODS, help="how to find the radii")
-    add("--top", type=flags.count, default=20, metavar="N", help="options to print (default: 20)")
+    add("--top", type=values.count, default=20, metavar="N", help="options to print (default: 20)")
     add("--report", metavar="FILE", help="write a self-contained HTML report")
     add("--csv", metavar="FILE", help="write the table of all options")
     add("--json", action="store_true", help="print one JSON object")
 
 
 def _simulate(parser: ArgumentParser) -> None:
-    flags.add_table(parser)
-    flags.add_preference(parser)
-    flags.add_noise(parser)
+    inputs.add_source(parser)
+    add_request(parser, "table", "preference")
+    inputs.add_noise(parser)
     add = parser.add_argument
     add("--policy", action="append", choices=list(POLICIES), help="may repeat (default: mvn-ts)")
-    add("--repetitions", type=flags.count, default=100, metavar="R", help="default: 100")
+    add("--repetitions", type=values.count, default=100, metavar="R", help="default: 100")
     add("--seed", type=int, default=0, metavar="S", help="default: 0")
     add("--workers", type=int, metavar="N", help="processes (default: all cores if it pays)")
     add("--json", action="store_true", help="print one JSON object")
 
 
 def _bound(parser: ArgumentParser) -> None:
-    flags.add_table(parser, optional=True)
-    flags.add_preference(parser)
-    flags.add_noise(parser)
+    inputs.add_source(parser, optional=True)
+    add_request(parser, "table", "preference")
+    inputs.add_noise(parser)
     add = parser.add_argument_group("instead of SOURCE").add_argument
-    add("--gaps", type=flags.numbers, metavar="GAPS", help="the rivals' gaps, such as 0.1,0.2")
-    add("--objectives", type=flags.count, metavar="D", help="their number; needs --sigma too")
+    add("--gaps", type=values.numbers, metavar="GAPS", help="the rivals' gaps, such as 0.1,0.2")
+    add("--objectives", type=values.count, metavar="D", help="their number; needs --sigma too")
     add = parser.add_argument_group("Proposition 1").add_argument
     add("--rho-star", type=float, metavar="X", help="the winner's radius (default: uniform)")
     add("--r-share", type=float, metavar="X", help="r_a/ρ_a (default: 1/3)")
@@ -121,8 +118,8 @@ def _gallery(parser: ArgumentParser) -> None:
 
 
 def _dashboard(parser: ArgumentParser) -> None:
-    flags.add_table(parser, optional=True)
-    flags.add_preference(parser)
+    inputs.add_source(parser, optional=True)
+    add_request(parser, "table", "preference")
     add = parser.add_argument
     add("--port", type=int, metavar="N", help="default: 8501, or the next that is free")
     add("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 serves a whole class")

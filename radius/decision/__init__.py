@@ -4,9 +4,8 @@ None of this is in the paper. Each objective is put on a fixed scale, on which a
 becomes a tolerance in the objective's own unit.
 """
 
-from radius.decision.margins import WeightMap, weight_map
-from radius.decision.pipeline import decide
-from radius.decision.result import Decision
+from radius.decision.analysis import Analysis
+from radius.decision.request import Request
 from radius.decision.verdict import Verdict
 
-__all__ = ["Decision", "Verdict", "WeightMap", "decide", "weight_map"]
+__all__ = ["Analysis", "Request", "Verdict"]

@@ -1,96 +1,174 @@
-"""Each option's means, and what the table says of their errors, in the table's own units."""
+"""From a table's rows to each option's means and errors, in the table's own units."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from radius.checks import Array, Indices, InputError, Mask
-from radius.decision.binary import run_success, summarised_success
+from radius.checks import Array, Indices, InputError
+from radius.decision.roles import Objectives, Roles
+from radius.problem import LARGEST_MEAN
+from radius.remedies import Remedy
+from radius.statistics.binary import run_success, summarised_success
+from radius.statistics.samples import ROUNDING, Runs, means_and_spreads
+from radius.tables import Rows, Table, usable_rows
+from radius.tables.limits import refuse_beyond
+from radius.tables.repeats import refuse_two_spellings, without_copies
 
-ROUNDING = 1e-14
-"""Values that differ by less than this, relative to their size, are the same value."""
+MOST_OPTIONS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Runs:
-    """The single runs behind the means."""
+class Errors:
+    """What a table says of how far its K × d means can be trusted."""
 
-    option: Indices
-    values: Array
-    fold: Indices | None
-    """The seed or fold of each run, if runs are paired."""
+    counts: Indices
+    spreads: Array
+    """The standard deviation of one run: 0 if exact, NaN if unknown."""
+    success: Array
+    """For a column of 0/1 outcomes, what it writes for 1, and NaN for other columns."""
 
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
     options: list[str]
     means: Array
-    counts: Indices | None = None
-    """Each option's number of runs, or None if the table says nothing of errors."""
-    spreads: Array | None = None
-    """K × d standard deviations of one run: 0 if exact, NaN if unknown."""
-    success: Array | None = None
-    """For a column of 0/1 outcomes, what it writes for 1; NaN for other columns."""
+    errors: Errors | None = None
     runs: Runs | None = None
 
 
-def from_runs(
-    options: list[str], runs: Runs, exact: Mask, objectives: list[str], full_marks: list[float]
+def read_rows(table: Table, roles: Roles, *, runs: bool) -> Rows:
+    """Read the objectives, then any count, then any standard deviations, which may have gaps."""
+    needed = list(roles.objectives.columns)
+    if roles.count is not None:
+        needed.append(roles.count)
+    optional = list(roles.objectives.spread_columns.values())
+    rows = usable_rows(table, needed, roles.naming, roles.filters, optional)
+    for column, values in zip([*needed, *optional], rows.values.T, strict=True):
+        if (np.abs(values) > LARGEST_MEAN).any():
+            raise InputError(f"{table.names[column]} has values beyond ±{LARGEST_MEAN:g}")
+    if not runs:
+        return rows
+    refuse_two_spellings(table, rows)
+    # With a pairing column, a copy is refused later as a second run on one fold.
+    return without_copies(table, rows) if roles.pair is None else rows
+
+
+def measure(table: Table, rows: Rows, roles: Roles, *, runs: bool) -> Measurements:
+    """Turn rows into options: one for each row, or with `runs` one for each name."""
+    objectives, (codes, names) = roles.objectives, rows.labels
+    values = rows.values[:, : len(objectives.columns)]
+    option_codes, option_of_row = _in_order_of_appearance(codes) if runs else (codes, codes)
+    refuse_beyond(len(option_codes), MOST_OPTIONS, "options")
+    options = [names[code] for code in option_codes.tolist()]
+    full_marks = _full_marks(objectives, rows.units)
+    if runs:
+        folds = None if roles.pair is None else _folds(table, roles.pair, rows, option_of_row)
+        return _from_runs(options, Runs(option_of_row, values, folds), objectives, full_marks)
+    if roles.count is None:
+        return Measurements(options, values)
+    return Measurements(options, values, _given_errors(options, rows, objectives, full_marks))
+
+
+def _full_marks(objectives: Objectives, units: list[str]) -> list[float]:
+    """Return what a success would be in each column of 0/1 outcomes, or NaN if nothing tells."""
+    marks = []
+    for at in range(len(objectives.columns)):
+        ends = objectives.ranges.get(at, ())
+        if units[at] == "%":
+            marks.append(100.0)
+        elif 0 in ends:
+            marks.append(sum(ends))
+        else:
+            marks.append(np.nan if objectives.rescaled else 1.0)
+    return marks
+
+
+def _from_runs(
+    options: list[str], runs: Runs, objectives: Objectives, full_marks: list[float]
 ) -> Measurements:
     """Average repeated runs. One run, or identical ones, leave the error unknown."""
-    counts = np.bincount(runs.option)
-    means, spreads = np.transpose(
-        [mean_and_spread(runs.option, v, counts) for v in runs.values.T], (1, 2, 0)
-    )
+    counts, exact = np.bincount(runs.option), objectives.exact
+    means, spreads = means_and_spreads(runs.option, runs.values, counts)
     varies = ~np.isnan(spreads)
-    for option, objective in np.argwhere(varies & exact)[:1]:
+    if (varies & exact).any():
+        option, at = np.argwhere(varies & exact)[0]
         raise InputError(
-            f"{objectives[objective]} is declared exact, but differs between runs of "
+            f"{objectives.names[at]} is declared exact, but differs between runs of "
             f"{options[option]}"
         )
-    success = np.array(list(map(run_success, runs.values.T, varies.any(axis=0), full_marks)))
+    success = np.array(list(map(run_success, runs.values.T, map(np.any, varies.T), full_marks)))
     success[exact], spreads[:, exact] = np.nan, 0
     means = np.transpose([_without_rounding(column) for column in means.T])
-    return Measurements(options, means, counts, spreads, success, runs)
+    return Measurements(options, means, Errors(counts, spreads, success), runs)
 
 
-def from_summaries(
-    options: list[str],
-    means: Array,
-    spreads: Array,
-    counts: Array,
-    exact: Mask,
-    full_marks: list[float],
-) -> Measurements:
-    """Take means, standard deviations and counts. A deviation of 0 leaves the error unknown."""
-    for option in np.flatnonzero((counts < 1) | (counts % 1 != 0) | (counts > 1e15))[:1]:
+def _given_errors(
+    options: list[str], rows: Rows, objectives: Objectives, full_marks: list[float]
+) -> Errors:
+    """Take counts and standard deviations from their columns. A deviation of 0 is unknown."""
+    width, exact = len(objectives.columns), objectives.exact
+    means, counts = rows.values[:, :width], rows.values[:, width]
+    spreads = _given_spreads(rows, objectives)
+    if (unfit := (counts < 1) | (counts % 1 != 0) | (counts > 1e15)).any():
+        at = unfit.argmax()
         raise InputError(
-            f"the count of {options[option]} must be a whole number from 1, not {counts[option]:g}"
+            f"the count of {options[at]} must be a whole number from 1, not {counts[at]:g}"
         )
-    for option in np.flatnonzero((spreads < 0).any(axis=1))[:1]:
-        raise InputError(f"a standard deviation of {options[option]} is negative")
+    if (negative := (spreads < 0).any(axis=1)).any():
+        raise InputError(f"a standard deviation of {options[negative.argmax()]} is negative")
     columns = zip(means.T, spreads.T, full_marks, strict=True)
     success = np.array([summarised_success(m, s, counts, marks) for m, s, marks in columns])
-    spreads = np.where(spreads == 0, np.nan, spreads)
+    spreads[spreads == 0] = np.nan
     success[exact], spreads[:, exact] = np.nan, 0
-    return Measurements(options, means, counts.astype(np.intp), spreads, success)
+    return Errors(counts.astype(np.intp), spreads, success)
 
 
-def mean_and_spread(
-    groups: Indices, values: Array, counts: Indices, size: Array | float = 0.0
-) -> tuple[Array, Array]:
-    """Return each group's mean and standard deviation, the latter NaN if all its values are equal.
+def _given_spreads(rows: Rows, objectives: Objectives) -> Array:
+    """Return K × d standard deviations, which are NaN for an objective that has no such column."""
+    width = len(objectives.columns)
+    spreads = np.full((len(rows.values), width), np.nan)
+    for column, at in enumerate(objectives.spread_columns, width + 1):
+        name, given = objectives.names[at], rows.values[:, column]
+        if objectives.exact[at]:
+            raise InputError(f"{name} is under both ", Remedy("exact"), " and ", Remedy("sd"))
+        if rows.units[column] != rows.units[at] and (given > 0).any():
+            units = " and ".join(rows.units[place] or "no unit" for place in (at, column))
+            raise InputError(f"{name} and its standard deviation are in different units: {units}")
+        spreads[:, at] = given
+    return spreads
 
-    `size` is that of the terms which the values were computed from.
-    """
 
-    def average(terms: Array) -> Array:
-        return np.bincount(groups, terms, len(counts)) / np.maximum(counts, 1)
+def _folds(table: Table, pair: int, rows: Rows, option_of_row: Indices) -> Indices:
+    """Number the folds by their names, so that the order of the rows does not matter."""
+    column, (codes, names) = table.names[pair], table.columns[pair].labels()
+    codes, lines = codes[rows.places], table.lines[rows.places]
+    if "" in names and (blank := codes == names.index("")).any():
+        raise InputError(f"row {lines[blank][0]} has no {column}, so its run cannot be paired")
+    option_and_fold = option_of_row * len(names) + codes
+    order = np.argsort(option_and_fold, kind="stable")
+    if (repeated := np.diff(option_and_fold[order]) == 0).any():
+        at = repeated.argmax()
+        raise InputError(
+            f"rows {lines[order[at]]} and {lines[order[at + 1]]} are runs of one option with the "
+            f"same {column}. Is a ",
+            Remedy("where"),
+            " or a ",
+            Remedy("name"),
+            " missing?",
+        )
+    return alphabetical_ranks(names)[codes]
 
-    means = average(values)
-    means += average(values - means[groups])  # so that the order of the rows leaves no trace
-    spreads = np.sqrt(average((values - means[groups]) ** 2) * counts / np.maximum(counts - 1, 1))
-    return means, np.where(spreads > ROUNDING * (np.abs(means) + size), spreads, np.nan)
+
+def alphabetical_ranks(names: list[str]) -> Indices:
+    """Return the place that each name would have if they were sorted."""
+    return np.argsort(sorted(range(len(names)), key=names.__getitem__))
+
+
+def _in_order_of_appearance(codes: Indices) -> tuple[Indices, Indices]:
+    """Return the distinct codes, and each row's place among them."""
+    distinct, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return distinct[order], np.argsort(order)[places]
 
 
 def _without_rounding(means: Array) -> Array:

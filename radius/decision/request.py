@@ -1,188 +1,203 @@
-"""What a user asks of a table, resolved against its columns."""
+"""What a user asks of a table. Python, the command line, the page and stored scenarios share it."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum, auto
+from typing import Any, Self
 
-import numpy as np
-
-from radius.checks import Array, InputError, finite_floats, finite_number
-from radius.display import listing
-from radius.tables import Table
-from radius.tables.limits import refuse_beyond
-from radius.tables.notation import NUMERIC, QUANTITY, Kind
-
-MOST_OBJECTIVES = 100
-
-Names = str | int | Iterable[str | int] | None
+from radius.checks import InputError, assign, finite_floats, finite_number, whole_number
+from radius.paper import WEIGHTS
+from radius.preferences import FAMILIES
+from radius.radii import METHODS
+from radius.remedies import Remedy
 
 
-class Requirement(NamedTuple):
-    column: str
-    sign: int
-    """1 for at least, −1 for at most."""
-    limit: float
-    unit: str
+class Kind(Enum):
+    """The form of a setting's value, from which a front end knows how to ask for it."""
+
+    SWITCH = auto()
+    NUMBER = auto()
+    WHOLE_NUMBER = auto()
+    WORD = auto()
+    COLUMN = auto()
+    COLUMNS = auto()
+    TEXTS = auto()
+    WEIGHTS = auto()
+    COLUMN_BY_COLUMN = auto()
+    RANGE_BY_COLUMN = auto()
+    VALUES_BY_COLUMN = auto()
 
 
-class WeightsInOrder(NamedTuple):
-    """Weights without names, and the order in which their columns were named."""
+@dataclass(frozen=True)
+class Setting:
+    """What front ends need to know of a field of `Request`."""
 
-    weights: Sequence[float]
-    named: Sequence[str]
+    group: str | None
+    """Which flags it belongs with, or None if the command line has no flag for it."""
+    kind: Kind
+    meaning: str
+    choices: Collection[str] | None = None
 
 
-def parse_requirement(text: str) -> Requirement:
-    """Read "COLUMN <= NUMBER" or "COLUMN >= NUMBER".
+def _setting(
+    default: Any,
+    group: str | None,
+    kind: Kind,
+    meaning: str,
+    choices: Collection[str] | None = None,
+) -> Any:
+    metadata = {"setting": Setting(group, kind, meaning, choices)}
+    if default == {}:
+        return field(default_factory=dict, metadata=metadata)
+    return field(default=default, metadata=metadata)
 
-    >>> parse_requirement("latency <= 120 ms")
-    Requirement(column='latency', sign=-1, limit=120.0, unit='ms')
+
+@dataclass(frozen=True)
+class Request:
+    """The settings of a decision. One name may stand for a list of one, and None for the default.
+
+    The fields are part of the stored format of scenarios, so they are added and never redefined.
     """
-    parts = re.fullmatch(r"(.+)(<=|>=|≤|≥)\s*(.+)", text.strip(), re.DOTALL)
-    quantity = parts and re.match(QUANTITY, parts[3])
-    if not parts or not quantity:
-        raise InputError(
-            f"write the requirement {text!r} as 'COLUMN <= NUMBER' or 'COLUMN >= NUMBER'"
-        )
-    if re.fullmatch(r"[-\d.]+\s*(<=?|>=?|≤|≥).+", parts[1]):
-        raise InputError(f"{text!r} is a band, which is not monotone: require one side only")
-    if not re.fullmatch(r"\d*\.?\d*", quantity["digits"]):
-        raise InputError(f"write the number in {text!r} with a decimal point and no separators")
-    limit = float(quantity["digits"] + (quantity["exponent"] or ""))
-    negative = quantity["inner_sign"] or quantity["sign"] not in {"", "+"}
-    limit = finite_number(-limit if negative else limit, f"the limit in {text!r}")
-    unit = (quantity["prefix"] or "") + (quantity["suffix"] or "")
-    return Requirement(parts[1].strip(), 1 if parts[2] in {">=", "≥"} else -1, limit, unit)
 
-
-def parse_range(text: str) -> tuple[float, float]:
-    """Read "LO:HI"."""
-    try:
-        low, high = map(float, text.split(":"))
-    except ValueError:
-        raise InputError(f"write the range {text!r} as two numbers, such as 0:100") from None
-    return finite_number(low, "a range's end"), finite_number(high, "a range's end")
-
-
-def as_list(names: Names) -> list[str]:
-    """Let one name stand for a list of one."""
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        return [] if names is None else [str(names)]
-    return [str(name) for name in names]
-
-
-def as_mapping(given: Mapping[Any, Any] | None, what: str) -> Mapping[Any, Any]:
-    """Return a mapping from columns, which is empty if none was given."""
-    if not isinstance(given, Mapping | None):
-        raise InputError(f"{what} must be a dict whose keys are columns, not {given!r}")
-    return given or {}
-
-
-@dataclass(frozen=True, eq=False)
-class Objectives:
-    """The columns that count, in the table's order."""
-
-    columns: list[int]
-    signs: Array
-    """1 where more is better, −1 where less is."""
-    weights: Array
-    requirements: dict[int, Requirement]
-    """By position among the objectives."""
-    rescaled: bool
-    """False if no column was named, so that the table is taken as the paper takes its means."""
-
-    def place(self, table: Table, name: str, flag: str) -> int:
-        """Return the position among the objectives of a column that a flag names."""
-        if (column := table.find(name)) not in self.columns:
-            raise InputError(f"{flag} names {table.names[column]}, which is not an objective")
-        return self.columns.index(column)
-
-
-def resolve_objectives(
-    table: Table,
-    directions: Sequence[tuple[str, int]],
-    requirements: Sequence[Requirement],
-    weights: Any,
-    spoken_for: set[int],
-) -> Objectives:
-    """Find the objectives: the named columns, or else every numeric one without another role."""
-    signs: dict[int, int] = {}
-    for name, sign in directions:
-        if signs.setdefault(table.find(name), sign) != sign:
-            raise InputError(f"{name} is both maximised and minimised")
-    if not directions:
-        numeric = (at for at, column in enumerate(table.columns) if column.kind in NUMERIC)
-        signs = {at: 1 for at in numeric if at not in spoken_for}
-        if not signs:
-            raise InputError(f"no column holds numbers. The columns are {listing(table.names, 12)}")
-    scored, strictest = sorted(signs), {}
-    for requirement in sorted(requirements, key=lambda r: r.sign * r.limit):
-        column = table.find(requirement.column)
-        if signs.setdefault(column, requirement.sign) != requirement.sign:
-            better, limit = ("higher", "An upper") if signs[column] > 0 else ("lower", "A lower")
-            raise InputError(
-                f"{table.names[column]} is better when {better}. {limit} limit on it, or a band, "
-                f"is not monotone, and has no preference radius here: check --max and --min"
-            )
-        strictest[column] = requirement
-    columns = sorted(signs)
-    refuse_beyond(len(columns), MOST_OBJECTIVES, "objectives")
-    if not (weights is None or hasattr(weights, "items") or isinstance(weights, WeightsInOrder)):
-        weights = WeightsInOrder(weights, [name for name, _ in directions])
-    by_column = _weights_by_column(table, scored, weights)
-    return Objectives(
-        columns,
-        np.array([signs[column] for column in columns], dtype=np.float64),
-        np.array([by_column.get(column, 0.0) for column in columns]),
-        {columns.index(column): requirement for column, requirement in strictest.items()},
-        rescaled=bool(directions),
+    maximize: tuple[str, ...] = _setting((), "table", Kind.COLUMNS, "more is better here")
+    minimize: tuple[str, ...] = _setting((), "table", Kind.COLUMNS, "less is better here")
+    name: tuple[str, ...] = _setting((), "table", Kind.COLUMNS, "the column that names the options")
+    where: dict[str, tuple[str, ...]] = _setting(
+        {}, "table", Kind.VALUES_BY_COLUMN, "keep only the rows with this value"
+    )
+    preference: str = _setting(
+        "linear",
+        "preference",
+        Kind.WORD,
+        "how the weighted objectives make a score",
+        choices=FAMILIES,
+    )
+    p: float | None = _setting(None, "preference", Kind.NUMBER, "the exponent of lp (default: 2)")
+    weights: dict[str, float] | tuple[float, ...] = _setting(
+        {}, "preference", Kind.WEIGHTS, "by column, or in the table's order (default: equal)"
+    )
+    require: tuple[str, ...] = _setting(
+        (), "preference", Kind.TEXTS, 'a threshold: "COL <= X" or "COL >= X"'
+    )
+    ranges: dict[str, tuple[float, float]] = _setting(
+        {}, "table", Kind.RANGE_BY_COLUMN, "fix the two ends of a column's scale"
+    )
+    runs: bool = _setting(False, "table", Kind.SWITCH, "rows with one name are runs of one option")
+    pair: str | None = _setting(
+        None, "verdict", Kind.COLUMN, "the seed or fold that runs of different options share"
+    )
+    sd: dict[str, str] = _setting(
+        {}, "verdict", Kind.COLUMN_BY_COLUMN, "the column with one run's standard deviation"
+    )
+    count: str | None = _setting(
+        None, "verdict", Kind.COLUMN, "how many runs each row's means are of"
+    )
+    exact: tuple[str, ...] = _setting(
+        (), "verdict", Kind.COLUMNS, "a column without error, such as a price"
+    )
+    confidence: float = _setting(0.95, "verdict", Kind.NUMBER, "how sure the verdict must be")
+    indifference: float = _setting(
+        0.0, "verdict", Kind.NUMBER, "a lead in score too small to matter"
+    )
+    sequential: bool = _setting(
+        False, "verdict", Kind.SWITCH, "keep the confidence however often you ask"
+    )
+    sheet: str | None = _setting(None, "table", Kind.WORD, "the sheet of a workbook")
+    decimal: str | None = _setting(
+        None, "table", Kind.WORD, "the decimal mark, if the file leaves it open", choices=(".", ",")
+    )
+    encoding: str | None = _setting(
+        None, "table", Kind.WORD, "such as cp1250 (default: UTF-8, UTF-16 or cp1252)"
+    )
+    rho_star: float | None = _setting(
+        None, "radii", Kind.NUMBER, "the winner's radius (default: the uniform radius)"
+    )
+    method: str = _setting("auto", "radii", Kind.WORD, "how to find the radii", choices=METHODS)
+    seed: int = _setting(0, None, Kind.WHOLE_NUMBER, "for the probabilities of being best")
+    named_order: tuple[str, ...] = _setting(
+        (),
+        None,
+        Kind.COLUMNS,
+        "the order in which columns were named (default: maximised ones first)",
     )
 
+    def __post_init__(self) -> None:
+        for name, setting in SETTINGS.items():
+            given = getattr(self, name)
+            assign(
+                self, **{name: DEFAULTS[name] if given is None else _tidied(given, name, setting)}
+            )
+        if not 0 < self.confidence < 1:
+            raise InputError(
+                f"the confidence must lie between 0 and 1, such as 0.95, not {self.confidence:g}"
+            )
+        finite_number(self.indifference, "the indifference margin", least=0)
 
-def _weights_by_column(table: Table, scored: list[int], weights: Any) -> Mapping[int, float]:
-    if weights is None:
-        return dict.fromkeys(scored, 1.0)
-    if isinstance(weights, WeightsInOrder):
-        return _weights_by_place(table, scored, weights)
-    named = {
-        table.find(name): finite_number(w, f"the weight of {name}") for name, w in weights.items()
-    }
-    for column in named:
-        if column not in scored and named[column]:
-            raise InputError(f"{table.names[column]} has a weight, but is not under --max or --min")
-    return named
+    def changes(self) -> dict[str, Any]:
+        """Return the settings that differ from their defaults."""
+        return {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
 
-
-def _weights_by_place(table: Table, scored: list[int], given: WeightsInOrder) -> dict[int, float]:
-    """Pair weights with columns, if the table's order and the user's give the same pairs."""
-    bare = finite_floats(given.weights, "weights").ravel().tolist()
-    names = listing([table.names[column] for column in scored], most=12)
-    if len(bare) != len(scored):
-        raise InputError(f"there are {len(bare)} weights for {len(scored)} objectives: {names}")
-    as_named = list(dict.fromkeys(map(table.find, given.named))) or scored
-    by_column = dict(zip(as_named, bare, strict=True))
-    if by_column != dict(zip(scored, bare, strict=True)):
-        example = ",".join(f"{table.names[at]}={weight:g}" for at, weight in by_column.items())
-        raise InputError(
-            f"the table lists {names} in another order than you did, so give the weights by "
-            f"name, such as --weights {example}"
-        )
-    return by_column
+    def for_table(self, table: object) -> Self:
+        """Fill in the settings of a built-in table, unless the request names columns itself."""
+        if not isinstance(table, str) or self.maximize or self.minimize:
+            return self
+        return replace(self, **_EXAMPLE_SETTINGS.get(table, {}) | self.changes())
 
 
-def name_columns(table: Table, given: list[str], taken: set[int], filtered: set[int]) -> list[int]:
-    """Return the columns that name the options: as given, or else the first column of text.
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Request)}
+DEFAULTS: dict[str, Any] = {
+    each.name: {} if callable(each.default_factory) else each.default for each in fields(Request)
+}
+_EXAMPLE_SETTINGS: dict[str, dict[str, Any]] = {
+    "paper": {"weights": WEIGHTS},
+    "compressors": {
+        "maximize": "ratio",
+        "minimize": ["compress_ms", "decompress_ms"],
+        "runs": True,
+        "pair": "round",
+        "exact": "ratio",
+    },
+}
 
-    Dates, and columns that rows are filtered by, serve only if there is no other.
-    """
-    if given:
-        return [table.find(name) for name in given]
-    kinds = {at: column.kind for at, column in enumerate(table.columns) if at not in taken}
-    # A first column of sizes, such as 7B and 13B, holds names too.
-    texts = [
-        at
-        for at, kind in kinds.items()
-        if kind in {Kind.WORD, Kind.DATE} or (at, kind) == (0, Kind.QUANTITY)
-    ]
-    return sorted(texts, key=lambda at: (kinds[at] is Kind.DATE, at in filtered))[:1]
+
+def _tidied(given: Any, name: str, setting: Setting) -> Any:
+    """Return a value in the form that its field declares."""
+    if setting.choices is not None and given not in list(setting.choices):
+        raise InputError(f"there is no {name} {given!r}: choose from {', '.join(setting.choices)}")
+    match setting.kind:
+        case Kind.SWITCH:
+            return bool(given)
+        case Kind.NUMBER:
+            return finite_number(given, name)
+        case Kind.WHOLE_NUMBER:
+            return whole_number(given, name, least=0)
+        case Kind.WORD | Kind.COLUMN:
+            return str(given)
+        case Kind.COLUMNS | Kind.TEXTS:
+            return _texts(given)
+        case Kind.WEIGHTS if not hasattr(given, "items"):
+            return tuple(finite_floats(given, name).ravel().tolist())
+    if not isinstance(given, Mapping) and setting.kind is not Kind.WEIGHTS:
+        raise InputError(Remedy(name), f" must be a dict whose keys are columns, not {given!r}")
+    return {str(column): _entry(value, column, setting.kind) for column, value in given.items()}
+
+
+def _entry(value: Any, column: str, kind: Kind) -> Any:
+    """Return what a mapping holds for one column."""
+    match kind:
+        case Kind.WEIGHTS:
+            return finite_number(value, f"the weight of {column}")
+        case Kind.VALUES_BY_COLUMN:
+            return _texts(value)
+        case Kind.RANGE_BY_COLUMN:
+            ends = finite_floats(value, f"the range of {column}")
+            if ends.shape != (2,):
+                raise InputError(f"the range of {column} needs two different ends")
+            return tuple(ends.tolist())
+    return str(value)
+
+
+def _texts(given: Any) -> tuple[str, ...]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return (str(given),)
+    return tuple(map(str, given))

@@ -1,16 +1,16 @@
 """The scale: x = (v − worst)/(best − worst) for each objective, fixed before any perturbation."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from radius.checks import Array, InputError, Mask
-from radius.decision.measurements import ROUNDING
-from radius.decision.request import Objectives
-from radius.display import Columns, number
+from radius.decision.measurements import Measurements
+from radius.decision.roles import MAXIMIZE, MINIMIZE, Objectives
+from radius.output.text import number
 from radius.preferences import Constrained, named_preference
 from radius.problem import Problem
+from radius.statistics.samples import ROUNDING, Runs, Sample, Summaries
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +41,25 @@ class Scale:
             return f"{unit}{number(value, digits)}"
         return number(value, digits) + (unit if unit in {"", "%"} else f" {unit}")
 
-    def columns(self, weights: Array) -> Columns:
-        """Return the scale as a table, with the weights that hang on it."""
-        sources = np.select([self.constant, self.from_data], ["constant", "the data"], "fixed")
-        return {
-            "objective": self.objectives,
-            "better": ["higher" if step > 0 else "lower" for step in self.step.tolist()],
-            "worst (0)": [self.amount(at, value) for at, value in enumerate(self.worst.tolist())],
-            "best (1)": [self.amount(at, value) for at, value in enumerate(self.best.tolist())],
-            "range": sources.tolist(),
-            "weight": weights,
-        }
+    def sample(self, measured: Measurements, scaled_means: Array) -> Sample | None:
+        """Put measurements on the scale, for the statistics. Without errors there is no sample."""
+        errors, runs = measured.errors, measured.runs
+        if errors is None:
+            return None
+        summaries = Summaries(
+            means=scaled_means,
+            spreads=errors.spreads / np.abs(self.step),
+            counts=errors.counts,
+            share=np.clip(measured.means / errors.success, 0, 1),
+            per_success=errors.success / self.step,
+        )
+        magnitude = 1 + float(np.abs(self.worst / self.step).max())
+        if runs is None:
+            return Sample(summaries, None, None, self.from_data, magnitude)
+        residuals = (runs.values - measured.means[runs.option]) / self.step
+        residuals[~(errors.spreads > 0)[runs.option]] = 0
+        scaled = Runs(runs.option, self.scaled(runs.values), runs.fold)
+        return Sample(summaries, scaled, residuals, self.from_data, magnitude)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,51 +67,85 @@ class Scoring:
     """The recipe from means in their own units to a problem."""
 
     objectives: Objectives
-    names: list[str]
     units: list[str]
-    ranges: Mapping[int, tuple[float, float]]
     family: str
     p: float | None
 
-    @property
-    def full_marks(self) -> list[float]:
-        """What a success would be in each column of 0/1 outcomes, or NaN if nothing tells."""
-        usual = [
-            100.0 if unit == "%" else np.nan if self.objectives.rescaled else 1.0
-            for unit in self.units
-        ]
-        given = {at: sum(ends) for at, ends in self.ranges.items() if 0 in ends}
-        return [marks if marks == 100 else given.get(at, marks) for at, marks in enumerate(usual)]
+    def check_thresholds(self, values: Array) -> None:
+        """Refuse a threshold that is, or seems to be, in another unit than its column's values."""
+        for at, requirement in self.objectives.requirements.items():
+            name, unit, limit = self.objectives.names[at], self.units[at], requirement.limit
+            if requirement.unit not in {"", unit}:
+                own = f"is in {unit}" if unit else "has no unit"
+                raise InputError(
+                    f"the threshold on {name} is in {requirement.unit}, but the column {own}"
+                )
+            if unit == "%" and not requirement.unit and 0 < limit < 1 < values[:, at].min():
+                raise InputError(
+                    f"{name} is in percent: write its threshold as {100 * limit:g}% or as "
+                    f"{limit:g}%"
+                )
 
     def scale(self, means: Array) -> Scale:
-        """Return the scale that these means get."""
-        low, high = means.min(axis=0), means.max(axis=0)
-        from_data = ~np.isin(np.arange(len(low)), list(self.ranges))
-        if not self.objectives.rescaled:
-            for at in np.flatnonzero(from_data & ((low < 0) | (high > 1)))[:1]:
-                raise InputError(
-                    f"{self.names[at]} has values from {number(low[at])} to {number(high[at])}, "
-                    f"outside [0, 1]. Say which columns count, and which way, with --max and --min"
-                )
-            low[:], high[:], from_data[:] = 0, 1, False
-        for objective, ends in self.ranges.items():
-            low[objective], high[objective] = sorted(ends)
+        """Return the scale that these K × d means get."""
+        low, high, from_data = self._ranges(means)
         constant = from_data & (high - low <= ROUNDING * np.abs(high))
-        # A constant column needs some step to check its threshold: one that changes with its unit.
-        limits = np.zeros(len(low))
-        for objective, requirement in self.objectives.requirements.items():
-            limits[objective] = requirement.limit
-        stand_in = np.maximum(np.abs(low - limits), np.abs(low))
-        width = np.where(constant, np.where(stand_in > 0, stand_in, 1), high - low)
+        width = np.where(constant, self._stand_in_widths(low), high - low)
         signs = self.objectives.signs
         worst = np.where(signs > 0, low, high)
-        return Scale(self.names, self.units, worst, signs * width, from_data & ~constant, constant)
+        names = self.objectives.names
+        return Scale(names, self.units, worst, signs * width, from_data & ~constant, constant)
 
     def problem(
         self, means: Array, scale: Scale, weights: Array, options: list[str] | None = None
     ) -> Problem:
         """Return the problem on a scale."""
-        scaled, thresholds = np.where(scale.constant, 0.0, scale.scaled(means)) + 0.0, {}
+        scaled, thresholds = self._scaled_with_thresholds(means, scale)
+        names = self.objectives.names
+        preference = named_preference(self.family, weights, p=self.p)  # checks the weights as given
+        if weights[~scale.constant].any():
+            preference = named_preference(
+                self.family, np.where(scale.constant, 0, weights), p=self.p
+            )
+        if thresholds:
+            feasible = Constrained(preference, thresholds).bind(tuple(names)).feasible(scaled)
+            lowest = float(preference(scaled)[feasible].min(initial=0))
+            floor = lowest - 1 if self.objectives.rescaled else None
+            preference = Constrained(preference, thresholds, floor)
+        return Problem(scaled, preference, options=options, objectives=names)
+
+    def _ranges(self, means: Array) -> tuple[Array, Array, Mask]:
+        """Return each objective's two ends, and whether they are those of the means."""
+        low, high = means.min(axis=0), means.max(axis=0)
+        from_data = ~np.isin(np.arange(len(low)), list(self.objectives.ranges))
+        if not self.objectives.rescaled:
+            if (outside := from_data & ((low < 0) | (high > 1))).any():
+                at = outside.argmax()
+                raise InputError(
+                    f"{self.objectives.names[at]} has values from {number(low[at])} to "
+                    f"{number(high[at])}, outside [0, 1]. Say which columns count, and which way, "
+                    "with ",
+                    MAXIMIZE,
+                    " and ",
+                    MINIMIZE,
+                )
+            low[:], high[:], from_data[:] = 0, 1, False
+        for objective, ends in self.objectives.ranges.items():
+            low[objective], high[objective] = sorted(ends)
+        return low, high, from_data
+
+    def _stand_in_widths(self, values: Array) -> Array:
+        """Return widths for constant columns, whose thresholds need one that follows their unit."""
+        limits = np.zeros(len(values))
+        for objective, requirement in self.objectives.requirements.items():
+            limits[objective] = requirement.limit
+        widths = np.maximum(np.abs(values - limits), np.abs(values))
+        return np.where(widths > 0, widths, 1)
+
+    def _scaled_with_thresholds(self, means: Array, scale: Scale) -> tuple[Array, dict[int, float]]:
+        """Scale the means and thresholds, so that the same means meet them as before."""
+        scaled = np.where(scale.constant, 0.0, scale.scaled(means)) + 0.0  # which turns −0 into 0
+        thresholds = {}
         for at, requirement in self.objectives.requirements.items():
             thresholds[at] = float((requirement.limit - scale.worst[at]) / scale.step[at])
             # Beside a huge range, scaling can round a near miss up to the threshold.
@@ -113,13 +155,4 @@ class Scoring:
             # A value equal to its threshold meets it, however a mean or a unit was rounded.
             equal = np.isclose(means[:, at], requirement.limit, rtol=ROUNDING, atol=0)
             scaled[equal, at] = thresholds[at]
-        preference = named_preference(self.family, weights, p=self.p)  # checks the weights as given
-        if weights[~scale.constant].any():
-            preference = named_preference(self.family, weights * ~scale.constant, p=self.p)
-        if thresholds:
-            feasible = Constrained(preference, thresholds).bind(tuple(self.names)).feasible(scaled)
-            lowest = float(preference(scaled)[feasible].min(initial=0))
-            preference = Constrained(
-                preference, thresholds, lowest - 1 if self.objectives.rescaled else None
-            )
-        return Problem(scaled, preference, options=options, objectives=self.names)
+        return scaled, thresholds

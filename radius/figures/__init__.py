@@ -13,10 +13,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec
 
 from radius.checks import InputError
-from radius.figures import calculator, choices, learning, parallel, solid, space, tradeoffs
+from radius.figures import (
+    bound_curves,
+    choices,
+    learning,
+    objective_space,
+    parallel,
+    three_dimensions,
+    tradeoffs,
+)
 from radius.figures.chart import Chart
-from radius.figures.solid import cubes_3d
-from radius.files import write_whole
+from radius.figures.three_dimensions import cubes_3d
+from radius.output.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +53,16 @@ class Drawing(Generic[_Arguments]):
 
 
 def image(charts: Chart | Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
-    """Return one chart, or several side by side, as the bytes of a PNG, SVG or PDF file."""
+    """Draw charts as a file.
+
+    Args:
+        charts: One chart, or several to set side by side.
+        file_format: "png", "svg" or "pdf".
+        columns: How many charts go in a row.
+
+    Returns:
+        The file's bytes, which are the same each time.
+    """
     if file_format not in FORMATS:
         raise InputError(f"figures are saved as {', '.join(FORMATS)}, not as {file_format!r}")
     from radius.figures import with_matplotlib
@@ -56,27 +73,33 @@ def image(charts: Chart | Sequence[Chart], file_format: str, columns: int = 2) -
 
 
 def save(charts: Chart | Sequence[Chart], path: str | Path, columns: int = 2) -> None:
-    """Write charts to a file, in the format that its name ends with."""
+    """Write charts to a file.
+
+    Args:
+        charts: One chart, or several to set side by side.
+        path: A name that ends in .png, .svg or .pdf.
+        columns: How many charts go in a row.
+    """
     write_whole(path, image(charts, Path(path).suffix.lstrip(".").lower(), columns))
 
 
-front = Drawing(space.front)
-options = Drawing(space.options)
-balls = Drawing(space.balls)
-half_gaps = Drawing(space.half_gaps)
-estimates = Drawing(space.estimates)
-samples = Drawing(space.samples)
+front = Drawing(objective_space.front)
+options = Drawing(objective_space.options)
+balls = Drawing(objective_space.balls)
+half_gaps = Drawing(objective_space.half_gaps)
+estimates = Drawing(objective_space.estimates)
+samples = Drawing(objective_space.samples)
 bands = Drawing(parallel.bands)
-cubes = Drawing(solid.cubes)
+cubes = Drawing(three_dimensions.cubes)
 tradeoff = Drawing(tradeoffs.tradeoff)
 method_differences = Drawing(tradeoffs.method_differences)
 regret = Drawing(learning.regret)
 entering = Drawing(learning.entering)
 plays = Drawing(learning.plays)
-ladder = Drawing(calculator.ladder)
-swept = Drawing(calculator.swept)
-constant = Drawing(calculator.constant)
-gap_free = Drawing(calculator.gap_free)
+ladder = Drawing(bound_curves.ladder)
+swept = Drawing(bound_curves.swept)
+constant = Drawing(bound_curves.constant)
+gap_free = Drawing(bound_curves.gap_free)
 chances = Drawing(choices.chances)
 weights = Drawing(choices.weights)
 agreement = Drawing(choices.agreement)

@@ -1,6 +1,7 @@
 """A chart: a few kinds of marks, each with a role, and nothing of any plotting library.
 
-All coordinates are linear. A logarithmic or broken axis is one whose ticks say so.
+All coordinates are linear. A logarithmic or broken axis is one whose ticks say so. The libraries'
+own cannot show 10^743, which is no float, or a break, and the dashboard's SVG has none to ask.
 """
 
 import math
@@ -13,7 +14,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from radius.checks import Array
-from radius.display import number, printable
+from radius.output.text import number, printable
 
 # Okabe and Ito's colour-blind-safe hues, in mid-tones that show on white and on near-black.
 PALETTE = {
@@ -75,7 +76,7 @@ class Line(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Region(Mark):
+class Area(Mark):
     shape: shapely.Geometry
 
     def rings(self) -> list[Array]:

@@ -5,63 +5,67 @@ import shapely
 
 from radius.bandits import Agreement
 from radius.checks import InputError, Mask
-from radius.decision import Decision, WeightMap
-from radius.decision.margins import mapped_objectives, weight_map
+from radius.decision import Analysis
 from radius.figures.chart import (
+    Area,
     Axis,
     Chart,
     Label,
     Line,
     Mark,
     Points,
-    Region,
     round_numbers,
     short,
     strokes,
     xy,
 )
+from radius.figures.objective_space import balls
 from radius.figures.parallel import bands
 from radius.figures.plane import role_of
-from radius.figures.space import balls
+from radius.numerics.simplex import weight_triangles
+from radius.presentation.sections import Topic
 from radius.problem import Problem
-from radius.simplex import weight_triangles
+from radius.radii.preference_margins import WeightMap, mapped_objectives, weight_map
 
 _MOST_BARS = 10
 _RIVAL_COLOURS = ["blue", "green", "pink", "amber", "sky"]
 _TRIANGLE = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
 
 
-def decision_charts(decision: Decision) -> dict[str, Chart]:
-    """Return the pictures that suit a decision, by their names."""
+def decision_charts(decision: Analysis) -> dict[Topic, Chart]:
+    """Return the pictures that suit a decision, by the sections that they belong to."""
     radii, charts = decision.radii, {}
     witness = None if decision.problem.optimal.all() else radii.witness()
     flat = len(decision.scale.objectives) == 2
-    charts["tolerances"] = (
+    charts[Topic.TOLERANCES] = (
         balls(radii, witness, scale=decision.scale) if flat else bands(radii, witness)
     )
     if decision.verdict and decision.verdict.draws:
-        charts["chances"] = chances(decision)
+        charts[Topic.VERDICT] = chances(decision)
     if mapped_objectives(decision.problem) is not None:
-        charts["weights"] = weights(weight_map(decision.problem))
+        charts[Topic.MARGINS] = weights(weight_map(decision.problem))
     return charts
 
 
-def chances(decision: Decision) -> Chart:
-    """The likeliest options' probability of being best."""
+def chances(decision: Analysis) -> Chart:
+    """The likeliest options' probability of being best.
+
+    Args:
+        decision: What `decide` returned for a table with errors.
+    """
     if not (decision.verdict and decision.verdict.draws):
         raise InputError(
             "the chances of being best need the errors: give runs, or spreads and counts"
         )
     problem, p_best = decision.problem, decision.verdict.p_best
-    order = decision.ranking[np.argsort(-p_best[decision.ranking], kind="stable")][
-        :_MOST_BARS
-    ].tolist()
+    likeliest_first = np.argsort(-p_best[decision.ranking], kind="stable")
+    order = decision.ranking[likeliest_first[:_MOST_BARS]].tolist()
     marks: list[Mark] = []
     for row, at in enumerate(order):
         share = p_best[at]
         text = "< 0.1%" if share < 0.001 else "> 99.9%" if share > 0.999 else f"{share:.1%}"
         marks.append(
-            Region(
+            Area(
                 role_of(problem, at), shapely.box(0, -row - 0.32, share, -row + 0.32), opacity=0.85
             )
         )
@@ -77,7 +81,11 @@ def chances(decision: Decision) -> Chart:
 
 
 def weights(mapped: WeightMap) -> Chart:
-    """The winner under every weight, on a line for two objectives and a triangle for three."""
+    """The winner under every weight, on a line for two objectives and a triangle for three.
+
+    Args:
+        mapped: What `weight_map` returned.
+    """
     problem = mapped.problem
     names = [short(problem.objectives[at], 18) for at in mapped.objectives]
     winners, counts = np.unique(mapped.winner, return_counts=True)
@@ -90,7 +98,7 @@ def weights(mapped: WeightMap) -> Chart:
     for option, shape in zip(winners.tolist(), areas, strict=True):
         colour = "orange" if problem.optimal[option] else next(rivals, "grey")
         legend = legends.pop("grey", "") if colour == "grey" else short(problem.option_name(option))
-        area = Region(colour, shape, opacity=0.45, legend=legend)
+        area = Area(colour, shape, opacity=0.45, legend=legend)
         marks += [area, Line(colour, strokes(area.rings()), 1)]
     title = "The winner under every weight"
     if len(names) == 2:
@@ -129,7 +137,11 @@ def _area(mapped: WeightMap, won: Mask) -> shapely.Geometry:
 
 
 def agreement(agreed: Agreement) -> Chart:
-    """How many of a person's picks each weight explains, at best over the other weights."""
+    """How many of a person's picks each weight explains, at best over the other weights.
+
+    Args:
+        agreed: What `agreeing_weights` returned.
+    """
     marks: list[Mark] = []
     names = agreed.problem.objectives
     single = len(names) <= 2
@@ -144,7 +156,7 @@ def agreement(agreed: Agreement) -> Chart:
     if single:
         best = agreed.weights[agreed.closest, 0]
         area = shapely.box(best.min() - 0.002, 0, best.max() + 0.002, agreed.agreed.max())
-        marks.insert(0, Region("optimal", area, opacity=0.25, legend="agrees best"))
+        marks.insert(0, Area("optimal", area, opacity=0.25, legend="agrees best"))
     counts = [(count, f"{count:.0f}") for count in round_numbers(0, max(agreed.rounds, 4), 5)]
     y = Axis("picks explained", 0, 1.08 * agreed.rounds, counts)
     return Chart(
@@ -156,7 +168,12 @@ def agreement(agreed: Agreement) -> Chart:
 
 
 def score_table(first: Problem, *others: Problem) -> Chart:
-    """The options' means, and their scores and gaps under each preference, as a picture."""
+    """The options' means, and their scores and gaps under each preference, as a picture.
+
+    Args:
+        first: A problem.
+        others: The same options under other preferences.
+    """
     columns: list[tuple[str, list[str], Problem | None]] = [("option", list(first.options), None)]
     columns += [
         (name, [f"{v:.4f}" for v in means], None)

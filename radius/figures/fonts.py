@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from matplotlib import font_manager, rcParams
 
-from radius.display import listing
+from radius.output.text import listing
 
 
 class Fonts(NamedTuple):

@@ -9,17 +9,15 @@ import shapely
 
 from radius.bandits import Simulation
 from radius.bounds import RegretBounds
-from radius.bounds.bound import power_of_ten
 from radius.checks import Array
-from radius.display import number
 from radius.figures.chart import (
+    Area,
     Axis,
     Chart,
     Label,
     Line,
     Mark,
     Points,
-    Region,
     band,
     log_axis,
     power_text,
@@ -28,6 +26,7 @@ from radius.figures.chart import (
     strokes,
     xy,
 )
+from radius.output.text import number, power_of_ten
 from radius.radii import Radii
 
 BOUND_NAMES = {
@@ -71,8 +70,11 @@ def regret(
 ) -> Chart:
     """Regret curves: the mean, the 10% to 90% band, and single repetitions.
 
-    `bounds` is for an array of horizons. The axis then turns logarithmic above the regret, so
-    that both can be read. `cursor` is a repetition to mark, and the checkpoint at which to.
+    Args:
+        runs: One simulation, or a list of them.
+        bounds: Bounds over an array of horizons. The axis then turns logarithmic above the regret,
+            so that both can be read.
+        cursor: A repetition to mark, and the checkpoint at which to.
     """
     runs = [runs] if isinstance(runs, Simulation) else list(runs)
     horizon = float(max(run.episodes[-1] for run in runs))
@@ -91,7 +93,7 @@ def regret(
         scale = _BrokenScale(top, float(logs[np.isfinite(logs)].max(initial=0)))
         y = scale.axis("regret")
         marks = [
-            Region("muted", shapely.box(0, 1, horizon, y.high), opacity=0.1),
+            Area("muted", shapely.box(0, 1, horizon, y.high), opacity=0.1),
             *marks,
             *_bound_marks(bounds, scale),
         ]
@@ -118,7 +120,7 @@ def _regret_marks(run: Simulation, top: float) -> list[Mark]:
         for episode, value in zip(x, mean, strict=True)
     ]
     return [
-        Region(run.policy, band(x, low / top, high / top), opacity=0.18),
+        Area(run.policy, band(x, low / top, high / top), opacity=0.18),
         Line(run.policy, strokes(xy(x, run.regret[:_SINGLE_RUNS] / top)), 0.7, opacity=0.35),
         Line(
             run.policy,
@@ -133,7 +135,7 @@ def _regret_marks(run: Simulation, top: float) -> list[Mark]:
 def bound_legend(name: str, bounds: RegretBounds, *, value: bool = True) -> str:
     """Name a bound, and say if it does not apply."""
     bound = bounds.all()[name]
-    last = f": {power_of_ten(bound.last_log10, 3)}" * value
+    last = f": {power_of_ten(bound.last_log10, 3)}" if value else ""
     flaw = " (falls back)" if name == "numerical" else " (premise fails)"
     return f"{BOUND_NAMES[name]}{last}{'' if bound.applies else flaw}"
 
@@ -163,10 +165,16 @@ def _bound_marks(bounds: RegretBounds, scale: _BrokenScale) -> list[Mark]:
 
 
 def entering(run: Simulation, radii: Radii, cursor: int | None = None) -> Chart:
-    """The share of repetitions whose estimates are all inside their balls, and which pick right."""
+    """The share of repetitions whose estimates are all inside their balls, and which pick right.
+
+    Args:
+        run: A simulation with `estimates=True`.
+        radii: What `preference_radii` returned.
+        cursor: A checkpoint to mark.
+    """
     x, inside, right = np.log10(run.episodes), run.share_inside(radii), run.share_right()
     marks: list[Mark] = [
-        Region("front", band(x, 0 * inside, inside), opacity=0.15),
+        Area("front", band(x, 0 * inside, inside), opacity=0.15),
         Line("rival", xy(x, right), 2, "dash", legend="estimates pick the winner"),
         Line("front", xy(x, inside), 2.5, legend="all inside their balls"),
     ]
@@ -180,7 +188,12 @@ def entering(run: Simulation, radii: Radii, cursor: int | None = None) -> Chart:
 
 
 def plays(run: Simulation, bounds: RegretBounds) -> Chart:
-    """The closest rivals' simulated plays beside the numerical bound on them."""
+    """The closest rivals' simulated plays beside the numerical bound on them.
+
+    Args:
+        run: A simulation.
+        bounds: Bounds for the same problem and horizon.
+    """
     problem, most = run.problem, np.atleast_2d(bounds.numerical.plays)[-1]
     rivals = np.argsort(problem.gaps, kind="stable")[problem.optimal.sum() :][:_MOST_BARS]
     rows = -np.arange(len(rivals))

@@ -1,15 +1,16 @@
 """Parallel coordinates, for any number of objectives."""
 
+import math
+
 import numpy as np
 
-from radius.display import number, subject
 from radius.figures.chart import (
+    Area,
     Axis,
     Chart,
     Line,
     Mark,
     Points,
-    Region,
     band,
     padded,
     short,
@@ -17,13 +18,19 @@ from radius.figures.chart import (
     xy,
 )
 from radius.figures.plane import role_of, winners_first
+from radius.output.text import number, subject
 from radius.radii import Radii, Witness
 
 _MOST_LINES = 1_000
 
 
 def bands(radii: Radii, witness: Witness | None = None) -> Chart:
-    """Each option as a line across the objectives, the winner and its closest rival as bands."""
+    """Each option as a line across the objectives, the winner and its closest rival as bands.
+
+    Args:
+        radii: What `preference_radii` returned.
+        witness: A witness of those radii, to mark.
+    """
     problem, order = radii.problem, winners_first(radii.problem, radii.rho)
     count = len(problem.objectives)
     near = np.append(order[problem.optimal[order]][:1], order[~problem.optimal[order]][:1])
@@ -37,7 +44,7 @@ def bands(radii: Radii, witness: Witness | None = None) -> Chart:
     for option, height in list(zip(near.tolist(), heights, strict=False))[::-1]:
         role, rho = role_of(problem, option), float(radii.rho[option])
         if np.isfinite(rho):
-            marks.append(Region(role, band(x, height - rho, height + rho), opacity=0.25))
+            marks.append(Area(role, band(x, height - rho, height + rho), opacity=0.25))
             extent += [height.min() - rho, height.max() + rho]
         marks.append(
             Line(
@@ -62,7 +69,7 @@ def bands(radii: Radii, witness: Witness | None = None) -> Chart:
                 legend="witness",
             )
         )
-    every = -(-count // 8)
+    every = math.ceil(count / 8)
     names = [
         (at, short(problem.objectives[at], max(6, 56 * every // count)))
         for at in range(0, count, every)

@@ -9,20 +9,20 @@ from contourpy import FillType, contour_generator
 
 from radius.checks import Array, Indices, InputError, Key, position
 from radius.decision.scale import Scale
-from radius.display import number
 from radius.figures.chart import (
+    Area,
     Axis,
     Chart,
     Label,
     Line,
     Mark,
     Points,
-    Region,
     round_numbers,
     short,
     strokes,
     xy,
 )
+from radius.output.text import number
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained
 from radius.problem import Problem
@@ -91,7 +91,7 @@ class Plane:
         if not bold:
             return [Line(role, outlines, 1, opacity=max(0.5, 0.9 / len(boxes)), legend=legend)]
         return [
-            Region(role, shapely.union_all(boxes), opacity=0.22),
+            Area(role, shapely.union_all(boxes), opacity=0.22),
             Line(role, outlines, 1.6, legend=legend),
         ]
 
@@ -113,7 +113,7 @@ class Plane:
         shape = shapely.MultiPolygon([(outer, holes) for outer, *holes in rings]).simplify(
             self.side / 900
         )
-        shaded = Region("optimal", shape, opacity=0.07)
+        shaded = Area("optimal", shape, opacity=0.07)
         return [shaded, Line("optimal", strokes(shaded.rings()), 1.6, "dash", legend=legend)]
 
     def thresholds(self) -> list[Mark]:
@@ -123,7 +123,8 @@ class Plane:
             for axis, limit in enumerate(preference.lower[self.pair].tolist()):
                 ends = np.array([self.low, self.low + self.side])
                 ends[:, axis] = limit
-                lines += [ends] * bool(np.isfinite(limit))
+                if np.isfinite(limit):
+                    lines.append(ends)
         return [Line("threshold", strokes(lines), 2, "dot", legend="threshold")] if lines else []
 
     def front(self, points: Array, legend: str = "Pareto front") -> list[Mark]:

@@ -28,7 +28,13 @@ _EXACT = -17.0  # where a difference of exactly 0 is drawn
 def tradeoff(
     curves: Tradeoff, check: Tradeoff | None = None, rho_star: float | None = None
 ) -> Chart:
-    """The closest rivals' radii against ρ⋆. `check` adds another method's as rings."""
+    """The closest rivals' radii against ρ⋆.
+
+    Args:
+        curves: What `rd.tradeoff` returned.
+        check: Another method's curves, to add as rings.
+        rho_star: A ρ⋆ to mark.
+    """
     problem, x = curves.problem, curves.rho_star
     if not len(x):
         raise InputError("every option is optimal, so there is nothing to trade")
@@ -82,7 +88,11 @@ def tradeoff(
 
 
 def method_differences(problems: Sequence[Problem]) -> Chart:
-    """How far bisection is from the closed form, for every radius of some problems."""
+    """How far bisection is from the closed form, for every radius of some problems.
+
+    Args:
+        problems: Problems whose preferences have closed forms.
+    """
     closed, bisected = (
         np.concatenate([preference_radii(problem, method=method).rho for problem in problems])
         for method in ("closed-form", "bisection")

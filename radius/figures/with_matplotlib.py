@@ -1,6 +1,7 @@
 """Charts drawn by matplotlib, with no LaTeX and no global state."""
 
 import io
+import math
 import threading
 import warnings
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from radius.figures.chart import PALETTE, Chart, Line, Mark, Points, Region
+from radius.figures.chart import PALETTE, Area, Chart, Line, Mark, Points
 from radius.figures.fonts import fonts_for
 from radius.figures.placement import FONT_PIXELS, place_labels
 
@@ -83,12 +84,14 @@ def _artist(mark: Mark, ax: Axes) -> Any:
     style: dict[str, Any] = {"color": mark.colour, "alpha": mark.opacity}
     if isinstance(mark, Points):
         face, size = "none" if mark.hollow else mark.colour, mark.size * _POINTS_PER_PIXEL
-        return ax.plot(*mark.xy.T, "o", ms=size, mfc=face, mew=1.3 * mark.hollow, **style)[0]
+        return ax.plot(*mark.xy.T, "o", ms=size, mfc=face, mew=1.3 if mark.hollow else 0, **style)[
+            0
+        ]
     if isinstance(mark, Line):
         return ax.plot(
             *mark.xy.T, ls=_DASHES[mark.dash], lw=mark.width * _POINTS_PER_PIXEL, **style
         )[0]
-    if isinstance(mark, Region) and (rings := mark.rings()):
+    if isinstance(mark, Area) and (rings := mark.rings()):
         path = Path.make_compound_path(*(Path(ring, closed=True) for ring in rings))
         return ax.add_artist(PathPatch(path, lw=0, **style))
     return None
@@ -97,7 +100,7 @@ def _artist(mark: Mark, ax: Axes) -> Any:
 def image(charts: Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
     """Return charts side by side as a PNG, SVG or PDF file, the same bytes each time."""
     columns = min(columns, len(charts))
-    rows = -(-len(charts) // columns)
+    rows = math.ceil(len(charts) / columns)
     # Inches: a panel, and the room for its neighbour's ticks, titles and legend.
     width = 4.2 if charts[0].square else 5.0 if columns > 1 else 6.6
     height = 4.2 if charts[0].square else 3.5

@@ -1,11 +1,12 @@
 """Charts drawn by Plotly, which takes text for HTML unless it is escaped."""
 
 import html
+import math
 from typing import Any
 
 import plotly.graph_objects as go
 
-from radius.figures.chart import Axis, Chart, Line, Mark, Points, Region, strokes
+from radius.figures.chart import Area, Axis, Chart, Line, Mark, Points, strokes
 from radius.figures.placement import FONT_PIXELS, place_labels
 
 _GRID = "rgba(134,139,148,0.18)"
@@ -18,7 +19,8 @@ def inert(text: str) -> str:
 
 def draw(chart: Chart, height: int = 460, width: int = 400) -> go.Figure:
     """Return a chart as a Plotly figure. `width` is the least that its labels should suit."""
-    legend_rows = -(-sum(8 * len(mark.legend) + 40 for mark in chart.marks if mark.legend) // width)
+    legend_width = sum(8 * len(mark.legend) + 40 for mark in chart.marks if mark.legend)
+    legend_rows = math.ceil(legend_width / width)
     plot_height = height - 110 - 20 * legend_rows
     plot_width = min(width - 70, plot_height) if chart.square else width - 70
     annotations = [
@@ -93,14 +95,14 @@ def _trace(mark: Mark) -> dict[str, Any] | None:
             "color": mark.colour,
             "size": mark.size,
             "symbol": symbol,
-            "line": {"width": 2 * mark.hollow},
+            "line": {"width": 2 if mark.hollow else 0},
         }
         points, hover, trace = mark.xy, mark.hover, {"mode": "markers", "marker": marker}
     elif isinstance(mark, Line):
         dash = {"solid": "solid", "dash": "7px,4px", "dot": "2px,3px"}[mark.dash]
         line = {"color": mark.colour, "width": mark.width, "dash": dash}
         points, hover, trace = mark.xy, mark.hover, {"mode": "lines", "line": line}
-    elif isinstance(mark, Region):
+    elif isinstance(mark, Area):
         trace = {"mode": "none", "fill": "toself", "fillcolor": mark.colour}
         points, hover = strokes(mark.rings()), ()
     else:

@@ -6,24 +6,10 @@ from textwrap import dedent
 
 from radius.checks import InputError
 from radius.figures import save
-from radius.files import check_writable, write_whole
 from radius.gallery.entries import OURS, PAPER, Entry
+from radius.output.files import check_writable, write_whole
 
-_OPENING = """\
-# Gallery
-
-`radius gallery FOLDER` draws these, with `--format png`, `svg` or `pdf`. Every figure comes from
-this toolkit's own computations. Each snippet makes a list of `charts`, after
-
-```python
-import numpy as np
-import radius as rd
-from radius import figures, paper
-```
-
-and `figures.save(charts, "figure.pdf")` writes them. Without `.chart`, a figure function returns a
-Plotly figure, or draws on the matplotlib axis given as `ax=`.
-"""
+_OPENING = Path(__file__).with_name("opening.md").read_text(encoding="utf-8")
 _PARTS = {
     "After Durand and Gagné (arXiv 1701.01095)": PAPER,
     "Beyond the paper": OURS,
@@ -65,5 +51,6 @@ def _described(entry: Entry, name: str) -> str:
     """Take the title and caption from the entry's docstring, and the snippet from its body."""
     title, caption = inspect.cleandoc(entry.__doc__ or "").split("\n\n")
     code = dedent(inspect.getsource(entry).split('"""\n')[-1]).replace("return ", "charts = ")
-    picture = f"{'!' * (not name.endswith('.pdf'))}[{title}]({name})"
+    link = f"[{title}]({name})"
+    picture = link if name.endswith(".pdf") else f"!{link}"
     return f"### {title.rstrip('.')}\n\n{picture}\n\n{caption}\n\n```python\n{code}```\n"

@@ -4,14 +4,15 @@ A family is one class in one file, and its formulas live there. Subclass `Prefer
 `score`; subclass `Solvable` as well to give it radii in closed form.
 """
 
-from radius.preferences.base import Preference, Solvable, Weighted
+from radius.extensions import load_modules
+from radius.preferences.base import FAMILIES, Preference, Solvable, Weighted
 from radius.preferences.chebyshev import Chebyshev
 from radius.preferences.constrained import Constrained, EpsilonConstraint
 from radius.preferences.custom import Custom
 from radius.preferences.ideal_point import IdealPoint
 from radius.preferences.linear import Linear
 from radius.preferences.lp import Lp
-from radius.preferences.named import FAMILIES, named_preference
+from radius.preferences.named import named_preference
 
 __all__ = [
     "FAMILIES",
@@ -27,3 +28,5 @@ __all__ = [
     "Weighted",
     "named_preference",
 ]
+
+load_modules(__name__)

@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Key, Mask, as_floats, assign, finite_floats, position
-from radius.display import number
-from radius.preferences.region import Region
+from radius.output.text import number
+from radius.preferences.gates import Gates
 
 Weights = ArrayLike | Mapping[Any, float]
 """One weight for each objective, or a mapping from objectives to weights (0 if left out)."""
 
 Terms = Iterable[tuple[float | Array, Array]]
+
+FAMILIES: dict[str, type["Weighted"]] = {}
+"""The weighted preferences, by the names that they give themselves in `family`."""
 
 _SCORING = {"score", "combine"}
 
@@ -100,7 +103,7 @@ class Preference(ABC):
         """Return which points meet every threshold."""
         return self.slack(points) >= 0
 
-    def above(self, levels: Array) -> Region | None:
+    def above(self, levels: Array) -> Gates | None:
         """Return where f exceeds each level (none below a floor), if linear conditions can say."""
         return None
 
@@ -145,6 +148,11 @@ class Weighted(Preference):
     weights: Array
     _keys: tuple[Key, ...] | None
     _given: Array
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "family" in vars(cls):
+            FAMILIES[cls.family] = cls
 
     def __init__(self, weights: Weights) -> None:
         # A pandas Series is no Mapping, but its labels must count just the same.

@@ -6,13 +6,16 @@ import numpy as np
 
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
-from radius.preferences.region import Region
+from radius.preferences.gates import Gates
 
 
 class Chebyshev(Weighted, Solvable):
     """f(x) = max α_i x_i, which rewards specialists.
 
     What pymoo and BoTorch call Tchebycheff is `IdealPoint`.
+
+    Args:
+        weights: d weights, or a mapping from objectives to weights with 0 for the rest.
 
     >>> float(Chebyshev([1, 3])([0.5, 1.0]))
     0.75
@@ -34,10 +37,10 @@ class Chebyshev(Weighted, Solvable):
 
         return reduce(np.maximum, (held_by(a, x) for a, x in self.point_terms(winners)))
 
-    def above(self, levels: Array) -> Region:
+    def above(self, levels: Array) -> Gates:
         counted = self.weights > 0
         axes = np.eye(len(counted))[counted]
-        return Region(axes, levels[:, None] / self.weights[counted], union=len(axes) > 1)
+        return Gates(axes, levels[:, None] / self.weights[counted], union=len(axes) > 1)
 
     def switch(self, points: Array) -> Array:
         """Return the shift along the diagonal at which the maximum changes objective, for d = 2.

@@ -18,10 +18,10 @@ from radius.checks import (
     finite_number,
     position,
 )
-from radius.display import listing, number
+from radius.output.text import listing, number
 from radius.preferences.base import Preference
+from radius.preferences.gates import Gates
 from radius.preferences.linear import Linear
-from radius.preferences.region import Region
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -33,6 +33,11 @@ class Constrained(Preference):
 
     A feasible point that scores below the floor gains by turning infeasible, so f is monotone
     only above the floor, even where `monotone` is true.
+
+    Args:
+        preference: The preference g inside the thresholds.
+        thresholds: A mapping from objectives to their lower limits ε_i.
+        floor: The score of a point that misses a threshold.
 
     >>> Constrained(Linear([1, 1]), {0: 0.5})([[0.5, 1.0], [0.4, 1.0]])
     array([0.75, 0.  ])
@@ -106,7 +111,9 @@ class Constrained(Preference):
         if self.inner.probed:  # a user's score may be infinite
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
-        return scores * met + self.floor * ~met if self.floor else scores * met
+        if self.floor == 0:
+            return scores * met
+        return scores * met + self.floor * ~met
 
     def slack(self, points: Array) -> Array:
         margins = (points[..., index] - limit for index, limit in self.thresholds.items())
@@ -116,9 +123,9 @@ class Constrained(Preference):
         """Return the objective whose threshold each point is nearest to, or furthest below."""
         return np.asarray(np.argmin(points - self.lower, axis=-1))
 
-    def above(self, levels: Array) -> Region | None:
-        region = self.inner.above(levels)
-        return None if region is None or region.union else region.within(self.lower)
+    def above(self, levels: Array) -> Gates | None:
+        gates = self.inner.above(levels)
+        return None if gates is None or gates.union else gates.within(self.lower)
 
     def magnitude(self, point: Array) -> float:
         return self.inner.magnitude(point)
@@ -136,6 +143,11 @@ class Constrained(Preference):
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class EpsilonConstraint(Constrained):
     """f(x) = x_target if x_i ≥ ε_i for every threshold, and otherwise the floor.
+
+    Args:
+        target: The objective to maximise, by position or name.
+        thresholds: A mapping from objectives to their lower limits ε_i.
+        floor: The score of a point that misses a threshold. See `Constrained`.
 
     >>> EpsilonConstraint(target=1, thresholds={0: 0.5})([[0.5, 0.7], [0.4, 0.9]])
     array([0.7, 0. ])

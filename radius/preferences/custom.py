@@ -13,12 +13,14 @@ from radius.preferences.base import Preference
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Custom(Preference):
-    """Any function from (..., d) to (...), or, far more slowly, from one point to a number.
+    """A user's own function as a preference.
 
-    Pass `monotone=True` only if doing better in an objective never lowers the score, outside
-    [0, 1] too. The radii are then exact; otherwise they are estimates from a search. The claim
-    is refused if a quick probe disproves it.
-    A point at which the function returns NaN scores −∞: it never wins.
+    Args:
+        f: A function from (..., d) to (...) or, far more slowly, from one point to a number. A
+            point at which it returns NaN never wins.
+        monotone: Pass True only if doing better in an objective never lowers the score, outside [0,
+            1] too. The radii are then exact, and otherwise estimates from a search. The claim is
+            refused if a quick probe disproves it.
 
     >>> Custom(lambda x: x[0] * x[1])([[1, 2], [3, 4]])
     array([ 2., 12.])

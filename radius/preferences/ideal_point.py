@@ -6,11 +6,14 @@ import numpy as np
 
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
-from radius.preferences.region import Region
+from radius.preferences.gates import Gates
 
 
 class IdealPoint(Weighted, Solvable):
     """f(x) = 1 − max α_i (1 − x_i): nearness to the point (1, ..., 1), which rewards all-rounders.
+
+    Args:
+        weights: d weights, or a mapping from objectives to weights with 0 for the rest.
 
     >>> float(IdealPoint([1, 3])([0.5, 1.0]))
     0.875
@@ -33,9 +36,9 @@ class IdealPoint(Weighted, Solvable):
 
         return reduce(np.minimum, (held_by(a, x) for a, x in self.point_terms(winners)))
 
-    def above(self, levels: Array) -> Region:
+    def above(self, levels: Array) -> Gates:
         counted = self.weights > 0
-        return Region(
+        return Gates(
             np.eye(len(counted))[counted], 1 - (1 - levels[:, None]) / self.weights[counted]
         )
 

@@ -7,11 +7,14 @@ import numpy as np
 
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
-from radius.preferences.region import Region
+from radius.preferences.gates import Gates
 
 
 class Linear(Weighted, Solvable):
     """f(x) = Σ α_i x_i.
+
+    Args:
+        weights: d weights, or a mapping from objectives to weights with 0 for the rest.
 
     >>> float(Linear([1, 3])([0.5, 1.0]))
     0.875
@@ -29,9 +32,9 @@ class Linear(Weighted, Solvable):
     def meeting(self, winners: Array, rivals: Array) -> Array:
         return (self(winners) - self(rivals)) / 2
 
-    def above(self, levels: Array) -> Region:
+    def above(self, levels: Array) -> Gates:
         length = np.linalg.norm(self.weights)
-        return Region(self.weights[None] / length, levels[:, None] / length)
+        return Gates(self.weights[None] / length, levels[:, None] / length)
 
     def magnitude(self, point: Array) -> float:
         return float(self(np.abs(point)))

@@ -15,6 +15,10 @@ class Lp(Weighted):
 
     As p grows it tends to the unweighted maximum, not to `Chebyshev`.
 
+    Args:
+        weights: d weights, or a mapping from objectives to weights with 0 for the rest.
+        p: The exponent, at least 1.
+
     >>> float(Lp([1, 1], p=2)([1.0, 7.0]).round(12))
     5.0
     """

@@ -4,16 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from radius.checks import InputError
-from radius.preferences.base import Preference, Weighted, Weights
-from radius.preferences.chebyshev import Chebyshev
+from radius.preferences.base import FAMILIES, Preference, Weights
 from radius.preferences.constrained import Constrained
-from radius.preferences.ideal_point import IdealPoint
-from radius.preferences.linear import Linear
 from radius.preferences.lp import Lp
-
-FAMILIES: dict[str, type[Weighted]] = {
-    family.family: family for family in (Linear, Chebyshev, IdealPoint, Lp)
-}
 
 
 def named_preference(

@@ -9,8 +9,8 @@ grow until it touches that level. So the largest radii form a trade-off curve ρ
 """
 
 from radius.radii.curves import Tradeoff, tradeoff
-from radius.radii.largest import METHODS, Radii, preference_radii
 from radius.radii.limits import Limit
+from radius.radii.valid_radii import METHODS, Radii, preference_radii
 from radius.radii.witness import Witness
 
 __all__ = ["METHODS", "Limit", "Radii", "Tradeoff", "Witness", "preference_radii", "tradeoff"]

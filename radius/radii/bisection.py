@@ -10,10 +10,12 @@ that is known to be harmful.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from radius.checks import Array, Indices, Mask
+from radius.numerics.bisection import bisect
 from radius.preferences.monotony import is_claimed, probe_balls
 from radius.problem import Problem, merit
 from radius.radii.search import best_moves
@@ -46,14 +48,14 @@ class Bisection(Solver):
         return float(_without_dust(radii, self.winners).max())
 
     def uniform_radius(self) -> float:
+        # One case, whose moves are those of all the winners and then all the rivals.
         means, split = np.vstack([self.winners, self.rivals]), len(self.winners)
 
         def aim(_: Indices, radius: Array, last: Array) -> Array:
             radii = np.full(len(means), radius[0])
             down = self._aim_down(self.winners, radii[:split], last[0, :split])
-            return np.vstack([down, self._aim_up(self.rivals, radii[split:], last[0, split:])])[
-                None
-            ]
+            up = self._aim_up(self.rivals, radii[split:], last[0, split:])
+            return np.vstack([down, up])[np.newaxis]
 
         def changes(_: Indices, radius: Array, moves: Array) -> Mask:
             points = means + radius[0] * moves[0]
@@ -96,7 +98,7 @@ class Bisection(Solver):
 
 def _largest_harmless(
     aim: Callable[[Indices, Array, Array], Array],
-    changes: Callable[[Indices, Array, Array], Mask],
+    changes: Callable[..., Mask],
     harmful: Array,
     moves: Array,
 ) -> tuple[Array, Array]:
@@ -108,27 +110,23 @@ def _largest_harmless(
     rows = np.arange(len(harmful))
     radii, moves = harmful.copy(), aim(rows, harmful, moves)
     for _ in range(_AIMED_ROUNDS):
-        low, width, along = np.zeros(len(rows)), radii[rows], moves[rows]
-        for _ in range(_HALVINGS):
-            width = width / 2
-            middle = low + width
-            low = np.where(changes(rows, middle, along), low, middle)
-        radii[rows] = low
-        smaller = low * _SHRINK
-        along = aim(rows, smaller, along)
-        still = changes(rows, smaller, along) & (low > 0)
-        rows = rows[still]
+        along_the_moves = partial(changes, rows, moves=moves[rows])
+        radii[rows] = bisect(along_the_moves, np.zeros(len(rows)), radii[rows], _HALVINGS)[0]
+        smaller = radii[rows] * _SHRINK
+        new_moves = aim(rows, smaller, moves[rows])
+        still_harmful = changes(rows, smaller, new_moves) & (smaller > 0)
+        rows = rows[still_harmful]
         if not len(rows):
             return radii, moves
-        radii[rows], moves[rows] = smaller[still], along[still]
-    low, width = np.zeros(len(rows)), radii[rows]
-    for _ in range(_SEARCHED_HALVINGS):
-        width = width / 2
-        along = aim(rows, low + width, moves[rows])
-        changed = changes(rows, low + width, along)
-        moves[rows[changed]] = along[changed]
-        low = np.where(changed, low, low + width)
-    radii[rows] = low
+        radii[rows], moves[rows] = smaller[still_harmful], new_moves[still_harmful]
+
+    def holds_harm(trial: Array) -> Mask:
+        new_moves = aim(rows, trial, moves[rows])
+        changed = changes(rows, trial, new_moves)
+        moves[rows[changed]] = new_moves[changed]
+        return changed
+
+    radii[rows] = bisect(holds_harm, np.zeros(len(rows)), radii[rows], _SEARCHED_HALVINGS)[0]
     return radii, moves
 
 

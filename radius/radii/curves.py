@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from radius.checks import Array, InputError, whole_number
-from radius.display import Columns, Result, number
+from radius.output.text import Columns, Result, number
 from radius.preferences import Chebyshev
 from radius.problem import Problem
-from radius.radii.largest import solver_for
+from radius.radii.valid_radii import solver_for
 
 MOST_VALUES = 200_000_000
 
@@ -53,6 +53,14 @@ class Tradeoff(Result):
 
 def tradeoff(problem: Problem, *, points: int = 41, method: str = "auto") -> Tradeoff:
     """Return every rival's largest radius as ρ⋆ runs from 0 to its maximum.
+
+    Args:
+        problem: The options and the preference.
+        points: How many values of ρ⋆ to space evenly. The uniform radius and any kinks are added.
+        method: "closed-form", "bisection", or "auto" for the first where there is one.
+
+    Returns:
+        A `Tradeoff`, whose `rho` is points × K.
 
     >>> tradeoff(Problem([[1.0], [0.0]]), points=3).rho[:, 1]
     array([1. , 0.5, 0. ])

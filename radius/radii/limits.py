@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from radius.checks import Array, Indices
-from radius.display import subject
+from radius.output.text import subject
 from radius.preferences import Constrained
 from radius.problem import Problem
 

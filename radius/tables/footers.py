@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from radius.checks import Array, Indices, Mask
-from radius.decimals import rounding_error
+from radius.numerics.decimals import rounding_error
 from radius.tables.table import Labels, fold
 
 _MOST_FOOTERS = 10
@@ -38,7 +38,7 @@ _COARSEST_ROUNDING = 0.025  # of a figure: a 2 beside a mean of 2.33 tells nothi
 
 
 def find_footers(labels: Labels, values: Array, usable: Mask) -> tuple[Mask, list[str]]:
-    """Return which usable rows are footers or subtotals, and notes on those that only seem to be.
+    """Return which usable rows are footers or subtotals, and the names that only look it.
 
     `values` holds the rows that are hidden or have gaps too, as a spreadsheet's formula may count
     them.
@@ -55,8 +55,7 @@ def find_footers(labels: Labels, values: Array, usable: Mask) -> tuple[Mask, lis
         )
         if not is_footer[row] and (is_sum or _is_summary(_word(name))):
             doubtful.append(name)
-    advice = "counts as an option. If that row is a footer, delete it."
-    return is_footer & usable, [f"{name} {advice}" for name in dict.fromkeys(doubtful)]
+    return is_footer & usable, list(dict.fromkeys(doubtful))
 
 
 def _last_rows(labels: Labels, candidates: Mask) -> list[int]:

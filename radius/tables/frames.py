@@ -1,7 +1,5 @@
 """DataFrames, and other columns of Python values."""
 
-import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from radius.checks import InputError
+from radius.tables.grid import column_of
 from radius.tables.limits import MOST_COLUMNS, refuse_beyond
-from radius.tables.notation import EITHER_WAY
-from radius.tables.table import Column, NumberColumn, Shown, Table
+from radius.tables.table import Column, NumberColumn, Table
 from radius.tables.text_column import Convention, TextColumn
 
 
@@ -49,29 +47,3 @@ def _of_series(series: "pd.Series[Any]", convention: Convention) -> Column:
             pa.chunked_array(pa.array(series.fillna(""))).cast(pa.string()), convention
         )
     return column_of(series.astype(object).where(series.notna(), "").tolist(), convention)
-
-
-def column_of(
-    cells: Sequence[object], convention: Convention, shown: Shown | None = None
-) -> Column:
-    """Return a column of Python values, in which an empty cell is an empty string."""
-    unit, factor, clash = shown or ("", 1, "")
-    values = [
-        float(f"{cell * factor:.15g}") if factor != 1 and isinstance(cell, float | int) else cell
-        for cell in cells
-    ]
-    if all(_is_number(cell) or (isinstance(cell, str) and not cell) for cell in values):
-        numbers = [np.nan if isinstance(cell, str) else cell for cell in values]
-        return NumberColumn(np.array(numbers, dtype=float), unit, clash)
-    texts = [_as_text(cell) + (unit if _is_number(cell) else "") for cell in values]
-    return TextColumn(pa.chunked_array([texts], pa.string()), convention, clash)
-
-
-def _is_number(cell: object) -> bool:
-    return isinstance(cell, float) or (type(cell) is int and abs(cell) < 1e300)
-
-
-def _as_text(cell: object) -> str:
-    # A true number must not look as if its point might separate thousands.
-    open_to_doubt = isinstance(cell, float) and re.match(EITHER_WAY, str(abs(cell)))
-    return f"{cell}0" if open_to_doubt else str(cell).removesuffix(".0" * isinstance(cell, float))

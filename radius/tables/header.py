@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from radius.findings import Finding
+from radius.findings.reading import NoHeader, TitleSkipped
 from radius.tables.limits import MOST_COLUMNS, refuse_beyond
 from radius.tables.notation import NUMERIC, Kind, kind_of
 from radius.tables.table import fold
@@ -16,7 +18,7 @@ class Layout:
     names: list[str]
     start: int
     """The index of the first row below the header."""
-    notes: tuple[str, ...]
+    findings: tuple[Finding, ...]
     numeric: list[int]
     """The columns that mostly hold numbers."""
     full_rows: int
@@ -38,16 +40,17 @@ def find_layout(head: Sequence[Sequence[str]], wanted: Collection[str]) -> Layou
     asked = {fold(name) for name in wanted} - {str(at) for at in range(1, width + 1)}
 
     header = _header_row(rows, kinds, usual, asked)
+    findings: list[Finding] = []
     if header is None:
         start = top = next((at for at, row in enumerate(kinds) if NUMERIC.intersection(row)), 0)
         names = [str(at) for at in range(1, max(map(len, rows[start:]), default=0) + 1)]
-        notes = ["No header was found, so the columns are 1, 2, …"]
+        findings.append(NoHeader())
     else:
-        start, top, notes = header + 1, header, []
+        start, top = header + 1, header
         names = [" ".join(name.split()) or str(at) for at, name in enumerate(rows[header], 1)]
-    if above := [str(at) for at, row in enumerate(rows[:top], 1) if any(row)]:
-        notes.append(f"Skipped as a title: row{'s' * (len(above) > 1)} {', '.join(above)}.")
-    return Layout(names, start, tuple(notes), numeric, _full_rows(kinds[start:], numeric))
+    if titles := [at for at, row in enumerate(rows[:top], 1) if any(row)]:
+        findings.append(TitleSkipped(titles))
+    return Layout(names, start, tuple(findings), numeric, _full_rows(kinds[start:], numeric))
 
 
 def _header_row(

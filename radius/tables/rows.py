@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from radius.checks import Array, Indices, InputError, Mask
-from radius.display import listing
+from radius.findings import Finding
+from radius.findings.reading import FooterKept
+from radius.output.text import listing
+from radius.remedies import Remedy
 from radius.tables.footers import find_footers
 from radius.tables.table import Labels, NumberColumn, Numbers, Table, fold, suggestion, tidy_label
 
@@ -29,7 +32,7 @@ class Rows:
     """Rows × the columns asked for."""
     units: list[str]
     excluded: list[Excluded]
-    notes: list[str]
+    findings: list[Finding]
 
 
 def usable_rows(
@@ -43,41 +46,68 @@ def usable_rows(
 
     The `optional` columns follow the others in the values, and may have gaps.
     """
-    places = np.flatnonzero(_selected(table, where))
     labels = _joined_labels(table, name) if name else None
-    places, excluded = _named(table, places, labels)
+    places, nameless = _named(table, np.flatnonzero(_selected(table, where)), labels)
     read = [_numbers(table, column, places) for column in (*columns, *optional)]
     values = np.array([numbers.values for numbers in read]).T
-    complete = np.isfinite(values[:, : len(columns)]).all(axis=1)
-    filled = complete.copy()
-    filled[~complete] = ~_empty(table, places[~complete])
-    places, values, complete = places[filled], values[filled], complete[filled]
-    codes, names = (labels.codes[places], labels.names) if labels else _numbered(len(places))
+    places, values = _without_empty_rows(table, places, values, len(columns))
+    labels = Labels(labels.codes[places], labels.names) if labels else _numbered(len(places))
 
-    needed = values[:, : len(columns)]
-    hidden = np.isin(table.lines[places], list(table.hidden))
-    captions = Labels(codes, names)
-    if not name and 0 not in columns and not isinstance(table.columns[0], NumberColumn):
-        first = table.columns[0].labels()  # numbered options have their Total there
-        captions = Labels(first.codes[places], first.names)
-    is_footer, doubts = find_footers(captions, needed, complete & ~hidden)
-    reasons = {
-        **_missing(table, columns, places, needed),
-        **dict.fromkeys(np.flatnonzero(hidden).tolist(), "it is hidden or filtered out"),
-        **dict.fromkeys(
-            np.flatnonzero(is_footer).tolist(), "it sums up or describes the other rows"
-        ),
-    }
-    excluded += [
-        Excluded(int(table.lines[places[at]]), names[codes[at]], why) for at, why in reasons.items()
+    captions = labels if name else _captions(table, places, columns) or labels
+    reasons, not_footers = _reasons_to_leave_out(table, places, columns, values, captions)
+    left_out = [
+        Excluded(int(table.lines[places[row]]), labels.names[labels.codes[row]], reason)
+        for row, reason in reasons.items()
     ]
-    excluded.sort()
-    kept = complete & ~hidden & ~is_footer
+    excluded = sorted(nameless + left_out)
+    kept = np.ones(len(places), dtype=bool)
+    kept[list(reasons)] = False
     if not kept.any():
         cause = f": in row {excluded[0].row}, {excluded[0].reason}" if excluded else ""
         raise InputError(f"no row of the table can be used{cause}")
-    units, notes = [numbers.unit for numbers in read], [n.note for n in read if n.note] + doubts
-    return Rows(places[kept], Labels(codes[kept], names), values[kept], units, excluded, notes)
+    assumed = [finding for numbers in read for finding in numbers.findings]
+    return Rows(
+        places=places[kept],
+        labels=Labels(labels.codes[kept], labels.names),
+        values=values[kept],
+        units=[numbers.unit for numbers in read],
+        excluded=excluded,
+        findings=[*assumed, *map(FooterKept, not_footers)],
+    )
+
+
+def _reasons_to_leave_out(
+    table: Table, places: Indices, columns: Sequence[int], values: Array, captions: Labels
+) -> tuple[dict[int, str], list[str]]:
+    """Return why each row that cannot be used cannot, and the names that only look like footers."""
+    needed = values[:, : len(columns)]
+    hidden = np.isin(table.lines[places], list(table.hidden))
+    is_footer, not_footers = find_footers(
+        captions, needed, np.isfinite(needed).all(axis=1) & ~hidden
+    )
+    reasons = _missing(table, columns, places, needed)
+    for row in np.flatnonzero(hidden).tolist():
+        reasons[row] = "it is hidden or filtered out"
+    for row in np.flatnonzero(is_footer).tolist():
+        reasons[row] = "it sums up or describes the other rows"
+    return reasons, not_footers
+
+
+def _without_empty_rows(
+    table: Table, places: Indices, values: Array, needed: int
+) -> tuple[Indices, Array]:
+    """Drop the rows with nothing in them. Only one that lacks a needed number can be such a row."""
+    lacking = np.flatnonzero(~np.isfinite(values[:, :needed]).all(axis=1))
+    empty = lacking[_empty(table, places[lacking])]
+    return np.delete(places, empty), np.delete(values, empty, axis=0)
+
+
+def _captions(table: Table, places: Indices, columns: Sequence[int]) -> Labels | None:
+    """Return an unused first column of text, where options that are numbered have their Total."""
+    if 0 in columns or isinstance(table.columns[0], NumberColumn):
+        return None
+    codes, names = table.columns[0].labels()
+    return Labels(codes[places], names)
 
 
 def _named(table: Table, places: Indices, labels: Labels | None) -> tuple[Indices, list[Excluded]]:
@@ -108,26 +138,32 @@ def _numbers(table: Table, column: int, places: Indices) -> Numbers:
 
 
 def _selected(table: Table, where: Mapping[int, Sequence[str]]) -> Mask:
+    """Return which rows have, in each of these columns, one of the values given for it."""
     selected = np.ones(len(table.lines), dtype=bool)
     for column, choices in where.items():
         codes, names = table.columns[column].labels()
-        accepted = []
-        for choice in map(tidy_label, choices):
-            same = [at for at, name in enumerate(names) if name == choice]
-            if not (
-                same := same or [at for at, name in enumerate(names) if fold(name) == fold(choice)]
-            ):
-                raise InputError(
-                    f"no row has {table.names[column]} = {choice!r}. {suggestion(choice, names)}"
-                )
-            accepted += same
+        accepted = [
+            at for choice in choices for at in _matching(choice, names, table.names[column])
+        ]
         selected &= np.isin(codes, accepted)
     if where and not selected.any():
-        raise InputError("no row meets all the --where conditions at once")
+        raise InputError("no row meets all the ", Remedy("where"), " conditions at once")
     return selected
 
 
+def _matching(choice: str, names: list[str], column: str) -> list[int]:
+    """Return the place of a value as it is spelled, or else of all its other spellings."""
+    choice = tidy_label(choice)
+    if choice in names:
+        return [names.index(choice)]
+    alike = [at for at, name in enumerate(names) if fold(name) == fold(choice)]
+    if not alike:
+        raise InputError(f"no row has {column} = {choice!r}. {suggestion(choice, names)}")
+    return alike
+
+
 def _joined_labels(table: Table, columns: Sequence[int]) -> Labels:
+    """Name each row by these columns, as in "resnet / 224"."""
     codes, names = table.columns[columns[0]].labels()
     for column in columns[1:]:
         more = table.columns[column].labels()
@@ -144,6 +180,7 @@ def _numbered(count: int) -> Labels:
 
 
 def _empty(table: Table, places: Indices) -> Mask:
+    """Return which of these rows have no text in any column."""
     empty = np.ones(len(places), dtype=bool)
     for column in table.columns:
         if empty.any():
@@ -154,6 +191,7 @@ def _empty(table: Table, places: Indices) -> Mask:
 def _missing(
     table: Table, columns: Sequence[int], places: Indices, values: Array
 ) -> dict[int, str]:
+    """Say for each row that lacks a number what stands there instead."""
     causes: dict[int, list[str]] = {}
     for column, numbers in zip(columns, values.T, strict=True):
         lacking = np.flatnonzero(~np.isfinite(numbers))

@@ -9,26 +9,16 @@ from typing import Any
 import numpy as np
 
 from radius.checks import InputError
-from radius.paper import MEANS, WEIGHTS
+from radius.paper import MEANS
+from radius.tables.formats import Hints, reader_for
 from radius.tables.limits import MOST_BYTES, refuse_beyond
 from radius.tables.table import NumberColumn, Table
-
-_ZIP = b"PK\x03\x04"
 
 Source = Any
 """A path, an example's name, an open file, bytes, a DataFrame, or a `Table`."""
 
-EXAMPLES: dict[str, dict[str, Any]] = {
-    "paper": {"weights": WEIGHTS},
-    "compressors": {
-        "maximize": ["ratio"],
-        "minimize": ["compress_ms", "decompress_ms"],
-        "runs": True,
-        "pair": "round",
-        "exact": ["ratio"],
-    },
-}
-"""The built-in tables, with the arguments of `decide` that apply unless columns are named."""
+EXAMPLES = ("paper", "compressors")
+"""The names of the built-in tables."""
 
 
 def read_table(
@@ -39,11 +29,17 @@ def read_table(
     encoding: str | None = None,
     wanted: Collection[str] = (),
 ) -> Table:
-    """Read a CSV, TSV or xlsx file, or a DataFrame.
+    """Read a table once, to pass it to `decide` several times.
 
-    `decimal` is "." or ",", for a file that does not show which it uses. `encoding` is for text
-    that is not in UTF-8, UTF-16 or cp1252. `wanted` names columns
-    that will be asked for, which helps to find the sheet and the header.
+    Args:
+        source: A path, an open file or bytes (CSV, TSV or xlsx), a DataFrame, or an example's name.
+        sheet: The sheet of a workbook, if several hold a table.
+        decimal: "." or ",", for a file that does not show which is its decimal mark.
+        encoding: For text that is not in UTF-8, UTF-16 or cp1252.
+        wanted: Columns that will be asked for, which helps to find the sheet and the header.
+
+    Returns:
+        A table with the columns' `names`. Its cells are read as numbers only when they are used.
     """
     if decimal not in {None, ".", ","}:
         raise InputError(f"the decimal mark must be '.' or ',', not {decimal!r}")
@@ -59,26 +55,10 @@ def read_table(
     data = source_bytes(source)
     if isinstance(source, io.TextIOBase):  # it was decoded when it was opened
         encoding = None
-    if data.startswith(_ZIP):
-        from radius.tables.workbook import read_workbook
+    from radius.tables.formats.delimited import read_delimited
 
-        return read_workbook(data, wanted, decimal, sheet)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            "this is an old .xls or a password-protected workbook: save it as .xlsx or CSV"
-        )
-    if sheet is not None:
-        raise InputError("--sheet is for workbooks, and this file is text")
-    from radius.tables.delimited import read_delimited
-
-    return read_delimited(data, wanted, decimal, encoding)
-
-
-def sheet_names(data: bytes) -> list[str]:
-    """Return a workbook's sheets, and none for any other file."""
-    from radius.tables.workbook import visible_sheets
-
-    return visible_sheets(data) if data.startswith(_ZIP) else []
+    reader = reader_for(data) or read_delimited
+    return reader(data, Hints(wanted, sheet, decimal, encoding))
 
 
 def source_bytes(source: Source) -> bytes:

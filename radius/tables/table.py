@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from radius.checks import Array, Indices, InputError
-from radius.display import listing
+from radius.findings import Finding
+from radius.output.text import listing
 from radius.tables.notation import Kind
 
 
@@ -19,7 +20,7 @@ class Numbers(NamedTuple):
     values: Array
     """NaN where a cell holds no number."""
     unit: str = ""
-    note: str = ""
+    findings: tuple[Finding, ...] = ()
 
 
 class Shown(NamedTuple):
@@ -87,7 +88,7 @@ class Table:
     columns: tuple[Column, ...]
     lines: Indices
     """Each row's number, as a spreadsheet would show it."""
-    notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     """What the reader skipped or assumed."""
     hidden: frozenset[int] = frozenset()
     """The numbers of the rows that a workbook hides or filters out."""
@@ -127,9 +128,8 @@ def suggestion(wanted: str, known: Sequence[str]) -> str:
     """Name the nearest of the known names, or else list them."""
     by_fold = {fold(name): name for name in known[:5000]}
     nearest = difflib.get_close_matches(fold(wanted), by_fold, n=1)
-    nearest = (
-        nearest or [name for name in by_fold if fold(wanted) in name or name in fold(wanted)][:1]
-    )
+    if not nearest:
+        nearest = [name for name in by_fold if fold(wanted) in name or name in fold(wanted)]
     if nearest:
         return f"Did you mean {by_fold[nearest[0]]!r}?"
     return f"Choose from {listing([repr(name) for name in known[:5000]], most=12)}."

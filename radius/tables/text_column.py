@@ -11,6 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from radius.checks import Array, Indices, InputError, Mask
+from radius.findings import Finding
+from radius.findings.reading import CommaAssumed
+from radius.remedies import Remedy
 from radius.tables.notation import (
     DIGITS,
     EITHER_WAY,
@@ -52,7 +55,8 @@ class TextColumn(Column):
     @cached_property
     def kind(self) -> Kind:  # type: ignore[override]
         kinds = Counter(map(kind_of, pc.utf8_trim_whitespace(self._cells[:200]).to_pylist()))
-        return max([Kind.BLANK, *kinds], key=lambda kind: kinds[kind] * (kind is not Kind.BLANK))
+        del kinds[Kind.BLANK]
+        return max(kinds, key=kinds.__getitem__, default=Kind.BLANK)
 
     def texts(self, rows: Indices) -> list[str]:
         return pc.utf8_trim_whitespace(self._cells.take(rows)).to_pylist()
@@ -96,7 +100,7 @@ class _Reading:
         fits = {mark: found & _matches(digits, pattern) for mark, pattern in DIGITS.items()}
         found = fits["."] | fits[","]
         self._refuse_unreadable(~found)
-        mark, note = self._decimal_mark(fits, found & _matches(digits, EITHER_WAY), convention)
+        mark, findings = self._decimal_mark(fits, found & _matches(digits, EITHER_WAY), convention)
 
         bare = pc.replace_substring(
             pc.replace_substring_regex(digits, GROUPING[mark], ""), ",", "."
@@ -104,12 +108,11 @@ class _Reading:
         written = pc.binary_join_element_wise(bare, parts.field("exponent"), "")
         values = np.full(len(self.cells), np.nan)
         values[found] = _floats(written.filter(found))
-        values[
-            _matches(parts.field("sign"), "[-−–]") | _matches(parts.field("inner_sign"), ".")
-        ] *= -1
+        negative = _matches(parts.field("sign"), "[-−–]") | _matches(parts.field("inner_sign"), ".")
+        values[negative] *= -1
         units = pc.binary_join_element_wise(parts.field("prefix"), parts.field("suffix"), "")
         counted = found & ((values != 0) | _matches(units, "."))  # a bare 0 suits any unit
-        return Numbers(values, self._unit(units, counted), note)
+        return Numbers(values, self._unit(units, counted), findings)
 
     def _refuse_unreadable(self, unread: Mask) -> None:
         """A word is a missing value, but something with digits was meant as a number."""
@@ -127,33 +130,43 @@ class _Reading:
             )
 
     def _decimal_mark(
-        self, fits: dict[str, Mask], open_: Mask, convention: Convention
-    ) -> tuple[str, str]:
+        self, fits: dict[str, Mask], either_way: Mask, convention: Convention
+    ) -> tuple[str, tuple[Finding, ...]]:
+        """Return the mark that some cell needs, or else the one that the convention suggests."""
         only = {".": fits["."] & ~fits[","], ",": fits[","] & ~fits["."]}
-        shown = {mark: self._where(cells.argmax()) for mark, cells in only.items() if cells.any()}
-        if convention.forced and convention.mark:
-            for mark in shown.keys() - {convention.mark}:
-                raise InputError(f"column {self.name!r}: {shown[mark]} does not fit --decimal")
-        elif len(shown) == 2:
-            both = f"{shown['.']} and {shown[',']}"
+        needed = {mark: self._where(cells.argmax()) for mark, cells in only.items() if cells.any()}
+        other = "," if convention.mark == "." else "."
+        if convention.forced and other in needed:
+            raise InputError(
+                f"column {self.name!r}: {needed[other]} does not fit ", Remedy("decimal")
+            )
+        if len(needed) == 2:
+            both = f"{needed['.']} and {needed[',']}"
             raise InputError(f"column {self.name!r} mixes decimal points and commas: {both}")
-        if shown or not open_.any():
-            return next(iter(shown), "."), ""
-        example = self._where(open_.argmax())
-        chosen = convention.mark_for(self.cells[open_.argmax()].as_py())
+        if needed or not either_way.any():
+            return next(iter(needed), "."), ()
+        return self._conventional_mark(either_way, convention)
+
+    def _conventional_mark(
+        self, either_way: Mask, convention: Convention
+    ) -> tuple[str, tuple[Finding, ...]]:
+        """Return the mark for a column in which every separator is as in 1,234."""
+        cells, example = self.cells.filter(either_way), self._where(either_way.argmax())
+        first = cells[0].as_py()
+        mark = convention.mark_for(first)
         # No price has three decimals, so the delimiter is no reason to read one that way.
-        priced = not convention.mark and _matches(self.cells.filter(open_), r"[$€£¥]").any()
-        if chosen is None or (
-            priced and chosen in self.cells[open_.argmax()].as_py() and convention.delimiter != ","
-        ):
+        is_price = not convention.mark and _matches(cells, r"[$€£¥]").any()
+        if mark is None or (is_price and mark in first and convention.delimiter != ","):
             raise InputError(
                 f"column {self.name!r}: {example} could have a decimal mark or a thousands "
-                f"separator. Say which mark is decimal with --decimal . or --decimal ,"
+                f"separator. Say which mark is decimal with ",
+                Remedy("decimal", "."),
+                " or ",
+                Remedy("decimal", ","),
             )
-        if convention.mark or not _matches(self.cells.filter(open_), ",").any():
-            return chosen, ""
-        role = "a thousands separator" if chosen == "." else "a decimal mark"
-        return chosen, f"In {self.name}, the comma of {example} is read as {role}; see --decimal."
+        if convention.mark or not _matches(cells, ",").any():
+            return mark, ()
+        return mark, (CommaAssumed(self.name, example, is_decimal=mark == ","),)
 
     def _unit(self, units: Strings, counted: Mask) -> str:
         places = np.flatnonzero(counted)

@@ -8,6 +8,6 @@ where H bounds the low episodes (`low_episodes`) and B_a the plays of a in the o
 (`high_plays`). The regret is a positive sum of such counts, over the sets of the k worst options.
 """
 
-from radius.bounds.numerical.total import NumericalBound, numerical_bound, trivial_fallback
+from radius.bounds.numerical.regret_sum import NumericalBound, numerical_bound, trivial_fallback
 
 __all__ = ["NumericalBound", "numerical_bound", "trivial_fallback"]

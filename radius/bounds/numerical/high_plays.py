@@ -4,9 +4,11 @@ With h_j = −ln P[f(θ_a) ≤ c_j] its *hazard* after n plays, and for any pric
 
     B_a(c_j) ≤ Σ_n E[max_{i ≥ j} (1 − q_i/h_i)₊] + Σ_{i ≥ j} (q_i − q_{i+1})·H(c_{i+1}).
 
-The prices tried are the option's own typical hazards after some number of plays.
+The first sum counts the *unpaid* plays, and the second the *paid* ones. The prices tried are the
+option's own typical hazards after some number of plays, which is called their *anchor*.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,53 +19,116 @@ from radius.bounds.numerical.levels import Levels
 from radius.bounds.numerical.play_counts import upper_sums
 from radius.checks import Array, Indices
 from radius.noise import Noise
-from radius.preferences.region import Region
+from radius.preferences.gates import Gates
 
 _MOST_LEVELS = 48
 _MOST_PRICES = 40
 _NEGLIGIBLE = 1e-30  # hazards and prices are raised to this, within the range of float32
+_NODES_BEFORE_ANCHOR = 30  # earlier than that, every play is counted as unpaid
+# By the number of gates in a part: the widths of their cells, and the normal score of the estimate
+# whose hazards count as typical. Any choice is valid.
+_CELL_WIDTHS = {1: [0.025], 2: [0.07, 0.11]}
+_TYPICAL_SCORE = {1: 0.0, 2: 0.5}
 
 
 def high_plays(
     levels: Levels, noise: Noise, option: int, nodes: Array, horizons: Array, low: Array
 ) -> Array:
-    """Return levels × horizons of B_a, given the same of H."""
+    """Return levels × horizons of B_a, given the same of H in `low`."""
     problem = levels.problem
     plays = np.tile(horizons, (len(levels.values), 1))
     used = np.flatnonzero(levels.values >= problem.values[option])[:_MOST_LEVELS]
     if not len(used):
         return plays
     outer = levels.outer(option)
-    region = Region(outer.directions, outer.offsets[used], outer.union)
+    gates = Gates(outer.directions, outer.offsets[used], outer.union)
     posteriors = Posteriors(problem, noise, option, nodes)
     parts = [
-        _Part.of(posteriors, region, gates, horizons.max()) for gates in _split(region, posteriors)
+        _part(posteriors, gates, group, horizons.max()) for group in _groups(gates, posteriors)
     ]
 
-    typical = np.clip([part.typical for part in parts], _NEGLIGIBLE, 10)
-    # A gate that rarely opens gets a little of the others' price, so that it costs no plays.
-    prices = typical + (len(parts) > 1) * typical.mean(axis=0) / 4
-    anchors = _anchors(prices.sum(axis=0)[-1], horizons.max())
-    prices = prices[:, :, anchors].transpose(0, 2, 1)
-    unpaid = sum(part.unpaid(q, anchors) for part, q in zip(parts, prices, strict=True))
-    free = upper_sums(np.minimum(unpaid, 1), nodes, horizons)
-
-    drops = -np.diff(prices.sum(axis=0), append=0)
-    episodes = np.vstack([low[used[1:]], horizons])
-    paid = np.cumsum((drops[:, :, None] * episodes)[:, ::-1], axis=1)[:, ::-1]
-    plays[used] = np.minimum(plays[used], (free + paid).min(axis=0))
+    prices, anchors = _prices(parts, horizons.max())
+    shares = sum(
+        _unpaid_shares(part, own, anchors) for part, own in zip(parts, prices, strict=True)
+    )
+    unpaid = upper_sums(np.minimum(shares, 1), nodes, horizons)
+    paid = _paid_plays(prices.sum(axis=0), np.vstack([low[used[1:]], horizons]))
+    plays[used] = np.minimum(plays[used], (unpaid + paid).min(axis=0))
     return np.minimum.accumulate(plays)
 
 
-def _split(region: Region, posteriors: Posteriors) -> list[list[int]]:
-    """Cover the region by parts of one gate, or of two that a sample passes independently."""
-    if region.union:
-        return [[gate] for gate in range(len(region.directions))]
-    order = np.argsort(region.margins(posteriors.mean)[-1]).tolist()
-    overlaps = region.directions @ region.directions[order[0]]
-    in_step = np.abs(posteriors.correlations(region.directions)[order[0]]) > 1 - 1e-6
-    apart = [gate for gate in order if overlaps[gate] == 0 and not in_step[gate]]
-    return [[order[0], *apart[:1]]]
+def _hazard(chances: Array) -> Array:
+    """Return −ln(1 − G)."""
+    with np.errstate(divide="ignore"):
+        return -np.log1p(-np.maximum(chances, _NEGLIGIBLE))
+
+
+def _paid_plays(prices: Array, next_low: Array) -> Array:
+    """Return anchors × levels j × horizons of Σ_{i ≥ j} (q_i − q_{i+1})·H(c_{i+1})."""
+    drops = -np.diff(prices, append=0)
+    terms = drops[:, :, None] * next_low
+    return np.flip(np.cumsum(np.flip(terms, axis=1), axis=1), axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """One gate, or two that a sample must both pass. The hazards of parts add up."""
+
+    passing: list[Array]
+    """For each gate, levels × nodes × cells: the most that the chance to pass it can be."""
+    masses: Array
+    """The probability of each cell, or of each pair of cells."""
+    beyond: float
+    """The probability of an estimate beyond the last cell."""
+    typical_hazard: Array
+    """Levels × nodes."""
+
+    def chances(self, level: int, nodes: slice) -> Array:
+        """Return nodes × cells (or pairs of cells) of the chance to pass the whole part."""
+        chances = self.passing[0][level, nodes]
+        if len(self.passing) == 2:
+            chances = chances[:, :, None] * self.passing[1][level, nodes, None]
+        return chances.reshape(len(chances), len(self.masses))
+
+
+def _groups(gates: Gates, posteriors: Posteriors) -> list[list[int]]:
+    """Return each part's gates: every gate alone if one is enough, or else the tightest two."""
+    if gates.union:
+        return [[gate] for gate in range(len(gates.directions))]
+    tightest, *others = np.argsort(gates.margins(posteriors.mean)[-1]).tolist()
+    # A sample passes two gates independently only if they share no objective.
+    overlaps = gates.directions @ gates.directions[tightest]
+    in_step = np.abs(posteriors.correlations(gates.directions)[tightest]) > 1 - 1e-6
+    apart = [gate for gate in others if overlaps[gate] == 0 and not in_step[gate]]
+    return [[tightest, *apart[:1]]]
+
+
+def _part(posteriors: Posteriors, gates: Gates, group: list[int], horizon: float) -> _Part:
+    ends = [cell_ends(width, 1e-3 / horizon) for width in _CELL_WIDTHS[len(group)]]
+    passing, typical = [], np.ones(1)
+    for gate, cells in zip(group, ends, strict=True):
+        direction = gates.directions[gate]
+        luckiest = posteriors.luck(direction, cells, 1)
+        chances = ndtr(posteriors.scores(direction, gates.offsets[:, gate], luckiest))
+        passing.append(chances.astype(np.float32))
+        typical = typical * chances[:, :, np.searchsorted(cells, _TYPICAL_SCORE[len(group)])]
+    if len(group) == 1:
+        masses = cell_masses(ends[0])
+    else:
+        correlation = posteriors.correlations(gates.directions[group])[0, 1]
+        masses = joint_masses(ends[0], ends[1], correlation)
+    beyond = sum(float(ndtr(-cells[-1])) for cells in ends)
+    return _Part(passing, masses.ravel().astype(np.float32), beyond, _hazard(typical))
+
+
+def _prices(parts: list[_Part], horizon: float) -> tuple[Array, Indices]:
+    """Return parts × anchors × levels of prices to try, and the nodes that anchor them."""
+    prices = np.clip([part.typical_hazard for part in parts], _NEGLIGIBLE, 10)
+    if len(parts) > 1:
+        # A gate that rarely opens gets a little of the others' price, so that it costs no plays.
+        prices = prices + prices.mean(axis=0) / 4
+    anchors = _anchors(prices.sum(axis=0)[-1], horizon)
+    return prices[:, :, anchors].transpose(0, 2, 1), anchors
 
 
 def _anchors(top_prices: Array, horizon: float) -> Indices:
@@ -71,69 +136,33 @@ def _anchors(top_prices: Array, horizon: float) -> Indices:
     cheap = np.flatnonzero(top_prices * horizon < 0.01)
     end = cheap[0] + 1 if len(cheap) else len(top_prices)
     useful = np.flatnonzero(top_prices[:end] < 0.6)
-    stride = max(3, -(-len(useful) // _MOST_PRICES))
+    stride = max(3, math.ceil(len(useful) / _MOST_PRICES))
     return useful[::-stride] if len(useful) else np.array([0])
 
 
-@dataclass(frozen=True, eq=False)
-class _Part:
-    """One or two gates. The arrays of each are levels × nodes × cells."""
-
-    passing: list[Array]
-    """The most that the chance to pass each gate can be, in each of its cells."""
-    masses: Array
-    beyond: float
-    typical: Array
-
-    @classmethod
-    def of(
-        cls, posteriors: Posteriors, region: Region, gates: list[int], horizon: float
-    ) -> "_Part":
-        # The cells' widths, and the normal score of the estimate whose hazards serve as prices.
-        # Any choice is valid.
-        steps, luck = ([0.025], 0.0) if len(gates) == 1 else ([0.07, 0.11], 0.5)
-        ends = [cell_ends(step, 1e-3 / horizon) for step in steps]
-        directions, passing, typical = region.directions[gates], [], np.ones(1)
-        for direction, offsets, cells in zip(
-            directions, region.offsets.T[gates], ends, strict=True
-        ):
-            chances = ndtr(
-                posteriors.scores(direction, offsets, posteriors.luck(direction, cells, 1))
-            )
-            passing.append(chances.astype(np.float32))
-            typical = typical * chances[:, :, np.searchsorted(cells, luck)]
-        if len(gates) == 1:
-            masses = cell_masses(ends[0])
-        else:
-            masses = joint_masses(ends[0], ends[1], posteriors.correlations(directions)[0, 1])
-        beyond = sum(float(ndtr(-cells[-1])) for cells in ends)
-        return cls(passing, masses.ravel().astype(np.float32), beyond, _hazard(typical))
-
-    def unpaid(self, prices: Array, anchors: Indices) -> Array:
-        """Return prices × levels × nodes of E[max_{i ≥ j} (1 − q_i/h_i)₊]."""
-        luckiest = _hazard(np.prod([chances[:, :, -1] for chances in self.passing], axis=0))
-        reached = (luckiest > prices[:, :, None]).any(axis=1)
-        stops = (reached * np.arange(1, reached.shape[1] + 1)).max(axis=1)
-        starts = np.clip(anchors - 30, 0, stops)  # long before its anchor, every play is unpaid
-        unpaid = np.full((*prices.shape, reached.shape[1]), self.beyond)
-        span = slice(starts.min(), stops.max())
-        paid = [
-            np.ones((stop - start, len(self.masses)), np.float32)
-            for start, stop in zip(starts, stops, strict=True)
-        ]
-        for level in reversed(range(prices.shape[1])):
-            chances = self.passing[0][level, span]
-            if len(self.passing) == 2:
-                chances = chances[:, :, None] * self.passing[1][level, span, None]
-            ease = 1 / _hazard(chances.reshape(len(chances), len(self.masses)))
-            for index, (share, start, stop) in enumerate(zip(paid, starts, stops, strict=True)):
-                window = ease[start - span.start : stop - span.start]
-                np.minimum(share, window * np.float32(prices[index, level]), out=share)
-                unpaid[index, level, start:stop] += (1 - share) @ self.masses
-        early = np.arange(reached.shape[1]) < starts[:, None, None]
-        return np.where(early, 1, unpaid)
+def _unpaid_shares(part: _Part, prices: Array, anchors: Indices) -> Array:
+    """Return anchors × levels j × nodes of E[max_{i ≥ j} (1 − q_i/h_i)₊]."""
+    levels, nodes = part.typical_hazard.shape
+    starts, stops = _open_nodes(part, prices, anchors)
+    unpaid = np.full((len(anchors), levels, nodes), part.beyond)
+    # For each anchor, min(1, q_i/h_i) over the levels so far, in each open node and cell.
+    paid = [np.ones((size, len(part.masses)), np.float32) for size in stops - starts]
+    first = starts.min()
+    for level in reversed(range(levels)):
+        per_hazard = 1 / _hazard(part.chances(level, slice(first, stops.max())))
+        for anchor, (share, start, stop) in enumerate(zip(paid, starts, stops, strict=True)):
+            price = np.float32(prices[anchor, level])
+            np.minimum(share, per_hazard[start - first : stop - first] * price, out=share)
+            unpaid[anchor, level, start:stop] += (1 - share) @ part.masses
+    return np.where(np.arange(nodes) < starts[:, None, None], 1, unpaid)
 
 
-def _hazard(chances: Array) -> Array:
-    with np.errstate(divide="ignore"):
-        return -np.log1p(-np.maximum(chances, _NEGLIGIBLE))
+def _open_nodes(part: _Part, prices: Array, anchors: Indices) -> tuple[Indices, Indices]:
+    """Return for each anchor the first and the end of the nodes that need integrating.
+
+    From the end on, the price covers the hazard of even the luckiest cell.
+    """
+    luckiest = _hazard(np.prod([chances[:, :, -1] for chances in part.passing], axis=0))
+    uncovered = (luckiest > prices[:, :, None]).any(axis=1)
+    stops = np.where(uncovered, np.arange(1, uncovered.shape[1] + 1), 0).max(axis=1)
+    return np.clip(anchors - _NODES_BEFORE_ANCHOR, 0, stops), stops

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from radius.checks import Array
+from radius.checks import Array, Mask
+from radius.numerics.bisection import bisect
 from radius.preferences import Preference
-from radius.preferences.region import Region
+from radius.preferences.gates import Gates
 from radius.problem import Problem
 
 _RATIO = 1.13
@@ -19,21 +20,21 @@ class Levels:
 
     problem: Problem
     values: Array
-    exact: Region | None
+    exact: Gates | None
     shifts: Array
-    """Without an exact region: 2 × K × J brackets of the ρ at which f(μ + ρ) passes each level."""
+    """Without exact gates: 2 × K × J brackets of the ρ at which f(μ + ρ) passes each level."""
 
-    def inner(self, option: int) -> Region:
-        """Return a region in which f surely exceeds each level."""
+    def inner(self, option: int) -> Gates:
+        """Return gates behind which f surely exceeds each level."""
         return self.exact or self._around(option, self.shifts[1], union=False)
 
-    def outer(self, option: int) -> Region:
-        """Return a region outside which f surely does not."""
+    def outer(self, option: int) -> Gates:
+        """Return gates without which f surely does not."""
         return self.exact or self._around(option, self.shifts[0], union=True)
 
-    def _around(self, option: int, shifts: Array, *, union: bool) -> Region:
+    def _around(self, option: int, shifts: Array, *, union: bool) -> Gates:
         mean = self.problem.means[option]
-        return Region(np.eye(len(mean)), mean + shifts[option, :, None], union)
+        return Gates(np.eye(len(mean)), mean + shifts[option, :, None], union)
 
 
 def choose_levels(problem: Problem, horizon: float) -> Levels:
@@ -54,9 +55,9 @@ def choose_levels(problem: Problem, horizon: float) -> Levels:
 
 def _crossings(preference: Preference, means: Array, levels: Array) -> Array:
     """Bisect for f(μ + low) ≤ level < f(μ + high). An end that was never confirmed is infinite."""
-    low, high = np.full((2, len(means), len(levels)), [[[-_FAR]], [[_FAR]]])
-    for _ in range(50):
-        middle = (low + high) / 2
-        above = preference(means[:, None] + middle[..., None]) > levels
-        low, high = np.where(above, low, middle), np.where(above, middle, high)
+
+    def is_above(shifts: Array) -> Mask:
+        return preference(means[:, None] + shifts[..., None]) > levels
+
+    low, high = bisect(is_above, np.full((len(means), len(levels)), -_FAR), 2 * _FAR, 50)
     return np.array([np.where(low > -_FAR, low, -np.inf), np.where(high < _FAR, high, np.inf)])

@@ -13,7 +13,7 @@ from radius.bounds.numerical.levels import Levels
 from radius.bounds.numerical.play_counts import upper_sums
 from radius.checks import Array
 from radius.noise import Noise
-from radius.preferences.region import Region
+from radius.preferences.gates import Gates
 
 _MOST_GUARDS = 4
 
@@ -28,31 +28,40 @@ def low_episodes(levels: Levels, noise: Noise, nodes: Array, horizons: Array) ->
 
 
 def _guards(levels: Levels) -> list[int]:
-    """Return the options b worth trying: for some level, each is the deepest inside its region."""
+    """Return the options b worth trying: for some level, each is the furthest past its gates."""
     depths = []
     for option, mean in enumerate(levels.problem.means):
-        region = levels.inner(option)
-        margins = region.margins(mean)
-        depths.append(margins.max(axis=1) if region.union else margins.min(axis=1))
+        gates = levels.inner(option)
+        margins = gates.margins(mean)
+        depths.append(margins.max(axis=1) if gates.union else margins.min(axis=1))
     return list(dict.fromkeys(np.argmax(depths, axis=0)[::-1].tolist()))[:_MOST_GUARDS]
 
 
-def _waits(posteriors: Posteriors, region: Region, horizons: Array) -> Array:
+def _waits(posteriors: Posteriors, gates: Gates, horizons: Array) -> Array:
+    """Return levels × horizons of Σ_n E[min(1/G − 1, T)] for one option."""
     # Cutting 1/G off at a little more than T lets nearby horizons share the work.
     caps, cap_of = np.unique(4.0 ** np.ceil(np.log2(horizons) / 2), return_inverse=True)
-    gates = len(region.directions)
-    correlated = np.triu(posteriors.correlations(region.directions), 1).any()
-    power = gates if correlated and not region.union else 1  # Hölder's exponent
+    power = holder_exponent(posteriors, gates)
     log_norms = (
         _log_norms(posteriors, direction, offsets, caps, power)
-        for direction, offsets in zip(region.directions, region.offsets.T, strict=True)
+        for direction, offsets in zip(gates.directions, gates.offsets.T, strict=True)
     )
-    log_norm = reduce(np.minimum if region.union else np.add, log_norms)
+    log_norm = reduce(np.minimum if gates.union else np.add, log_norms)
     waits = np.expm1(np.minimum(log_norm, np.log1p(caps)[:, None, None]))
-    sums = np.empty((len(region.offsets), len(horizons)))
+    sums = np.empty((len(gates.offsets), len(horizons)))
     for index, terms in enumerate(waits):
         sums[:, cap_of == index] = upper_sums(terms, posteriors.nodes, horizons[cap_of == index])
     return sums
+
+
+def holder_exponent(posteriors: Posteriors, gates: Gates) -> int:
+    """Return the p for which E[Π 1/G_g] ≤ Π E[1/G_g^p]^(1/p) over the gates g.
+
+    It is 1 if the noise along the gates is independent, or if one gate is enough. Otherwise it is
+    their number, by Hölder's inequality.
+    """
+    correlated = np.triu(posteriors.correlations(gates.directions), 1).any()
+    return len(gates.directions) if correlated and not gates.union else 1
 
 
 def _log_norms(

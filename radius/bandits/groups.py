@@ -1,0 +1,119 @@
+"""Playing a simulation's repetitions in groups, on one process or several.
+
+The groups and their random streams depend on the arguments alone, never on the workers.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from radius.bandits.engine import Engine
+from radius.bandits.environment import Environment
+from radius.bandits.policies import ThompsonPolicy
+from radius.bandits.posterior import Model, moments
+from radius.checks import Array, Indices
+
+_GROUP_CELLS = 10_000  # means in a group: enough to hide NumPy's calls, few enough for the cache
+_LUCK_AT_ONCE = 65_536
+_WORTH_WORKERS = 5e8  # samples that take long enough to repay starting processes
+
+Progress = Callable[[float], object]
+
+
+@dataclass(frozen=True)
+class Study:
+    """What every group needs. The `watcher` is the model whose estimates are recorded."""
+
+    policy: ThompsonPolicy
+    environment: Environment
+    gaps: Array
+    episodes: Indices
+    watcher: Model | None
+
+    def run(
+        self, repetitions: int, seeds: np.random.SeedSequence, report: Progress | None = None
+    ) -> list[Any]:
+        """Return a group's regret and plays and, if there is a watcher, its posteriors."""
+        plays = np.zeros((repetitions, len(self.gaps)), dtype=np.intp)
+        first = np.arange(0, plays.size, len(self.gaps))
+        watcher = self.watcher
+        totals = np.zeros((len(watcher.precision) if watcher else 0, plays.size))
+        regret, means, spreads = [], [], []
+        for played, luck, done, is_checkpoint in self._stretches(repetitions, seeds):
+            cells = (first + played).ravel()
+            plays += np.bincount(cells, minlength=plays.size).reshape(plays.shape)
+            if watcher:
+                seen = watcher.encode(played, self.environment.outcomes(played, luck))
+                totals += [np.bincount(cells, row.ravel(), plays.size) for row in seen]
+            if report:
+                report(done / self.episodes[-1])
+            if not is_checkpoint:
+                continue
+            regret.append((plays * self.gaps).sum(axis=1))
+            if watcher:
+                weight = watcher.precision[:, None] + plays
+                centre, spread = moments(totals.reshape(weight.shape), weight)
+                means.append(watcher.decode(centre))
+                spreads.append(watcher.deviations(spread))
+        kept = [np.transpose(part, (2, 0, 3, 1)) for part in (means, spreads) if part]
+        return [np.transpose(regret), plays, *kept]
+
+    def _stretches(
+        self, repetitions: int, seeds: np.random.SeedSequence
+    ) -> Iterator[tuple[Indices, Array, int, bool]]:
+        """Play in chunks, and only then cut them at the checkpoints, which so leave no trace."""
+        luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
+        horizon = int(self.episodes[-1])
+        size = max(1, _LUCK_AT_ONCE // max(repetitions, 32, repetitions * len(self.gaps) // 200))
+        size = min(size, horizon)
+        with ThreadPoolExecutor(1) as thread:
+            engine = Engine(self.policy, self.environment, repetitions, sample_rng, thread)
+            draw_luck = partial(self.environment.luck, luck_rng, size, repetitions)
+            coming = thread.submit(draw_luck)
+            for start in range(0, horizon, size):
+                stop = min(start + size, horizon)
+                luck = coming.result()[:, : stop - start]
+                if stop < horizon:
+                    coming = thread.submit(draw_luck)
+                played = engine.play(luck)
+                low, high = np.searchsorted(self.episodes, [start, stop], side="right")
+                checkpoints = self.episodes[low:high].tolist()
+                for first, last in pairwise(dict.fromkeys([start, *checkpoints, stop])):
+                    part = slice(first - start, last - start)
+                    yield played[part], luck[:, part], last, last < stop or stop in checkpoints
+
+
+def run_groups(
+    study: Study, repetitions: int, means: int, seed: int, workers: int | None, report: Progress
+) -> Iterator[list[Any]]:
+    """Yield each group's record. `means` is K·d, and `workers` joblib's `n_jobs`."""
+    count = min(repetitions, math.ceil(repetitions * means / _GROUP_CELLS))
+    sizes = [len(part) for part in np.array_split(np.arange(repetitions), count)]
+    groups = list(zip(sizes, np.random.SeedSequence(seed).spawn(count), strict=True))
+    if workers is None:
+        samples = int(study.episodes[-1]) * repetitions * study.policy.model.precision.size
+        workers = -1 if samples > _WORTH_WORKERS else 1
+
+    def report_within(index: int, share: float) -> None:
+        report((index + share) / len(groups))
+
+    if workers == 1 or len(groups) == 1:
+        for index, group in enumerate(groups):
+            yield study.run(*group, partial(report_within, index))
+        return
+    from joblib import Parallel, delayed, wrap_non_picklable_objects
+    from joblib.parallel import get_active_backend
+
+    # The multiprocessing backend returns all results at once, and its pickle takes no closures.
+    one_by_one = get_active_backend()[0].supports_return_generator
+    parallel = Parallel(n_jobs=workers, return_as="generator" if one_by_one else "list")
+    run = wrap_non_picklable_objects(study.run)
+    for index, record in enumerate(parallel(delayed(run)(*group) for group in groups), 1):
+        report(index / len(groups))
+        yield record

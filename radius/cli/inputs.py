@@ -1,0 +1,64 @@
+"""The table and the noise that a command works on."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from radius.checks import InputError
+from radius.cli import values
+from radius.cli.flags import as_flag
+from radius.cli.streams import piped_table
+from radius.decision import Analysis
+from radius.noise import NOISES, Gaussian, Noise
+from radius.paper import NOISE
+from radius.tables.sources import source_bytes
+
+
+def add_source(parser: ArgumentParser, *, optional: bool = False) -> None:
+    """Add SOURCE."""
+    parser.add_argument(
+        "source",
+        metavar="SOURCE",
+        nargs="?" if optional else None,
+        help="a CSV, TSV or xlsx file, - for standard input, or an example: paper, compressors",
+    )
+
+
+def add_noise(parser: ArgumentParser) -> None:
+    """Add the flags for the noise and the horizon."""
+    add = parser.add_argument_group("noise").add_argument
+    add("--noise", choices=["gaussian", *NOISES], default="gaussian", help="default: gaussian")
+    add("--sigma", type=float, metavar="S", help="on the scale (default: from --runs, or 0.1)")
+    add("--correlation", type=float, metavar="C", help="between objectives, with --sigma")
+    parser.add_argument(
+        "--horizon", type=values.count, default=10_000, metavar="T", help="default: 10,000"
+    )
+
+
+def source_of(arguments: Namespace) -> str | bytes:
+    """Return SOURCE as `decide` takes it: a name, or the bytes of a pipe."""
+    if arguments.source == "-":
+        return piped_table()
+    if os.path.exists(arguments.source) and Path(arguments.source).is_fifo():  # noqa: PTH110
+        return source_bytes(arguments.source)
+    return arguments.source
+
+
+def noise_of(arguments: Namespace, decision: Analysis) -> tuple[Noise, str]:
+    """Return the noise that the flags ask for, and a sentence that states it."""
+    noise: Noise
+    origin = "on the scale"
+    if arguments.correlation is not None and arguments.sigma is None:
+        raise InputError("--correlation needs --sigma")
+    if arguments.noise != "gaussian":
+        noise = NOISES[arguments.noise]()
+        if arguments.sigma is not None:
+            raise InputError(f"--sigma is for Gaussian noise, not for {noise.describe()}")
+    elif arguments.sigma is not None:
+        objectives = len(decision.problem.objectives)
+        noise = Gaussian.correlated(arguments.sigma, arguments.correlation or 0, objectives)
+    elif arguments.source == "paper" and not decision.scoring.objectives.rescaled:
+        noise, origin = NOISE, "the paper's"
+    else:
+        noise, origin = decision.noise, decision.noise_origin.text(as_flag)
+    return noise, f"{noise.describe()}: {origin}."

@@ -1,0 +1,178 @@
+"""The analysis of a table: everything that a decision knows, as numbers and findings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from radius.checks import Array, Indices, Mask
+from radius.decision.cautions import scale_cautions, table_remarks
+from radius.decision.measurements import Measurements, measure, read_rows
+from radius.decision.request import Request
+from radius.decision.roles import assign_roles, named_columns
+from radius.decision.scale import Scale, Scoring
+from radius.decision.verdict import Verdict
+from radius.findings import Finding
+from radius.findings.scale import NoiseOrigin
+from radius.findings.verdict import NoErrorsGiven
+from radius.noise import Gaussian
+from radius.noise.covariances import diagonal_covariances
+from radius.pareto import pareto_mask
+from radius.problem import Problem
+from radius.radii import Radii, preference_radii
+from radius.radii.preference_margins import Margin, threshold_margins, weight_margins
+from radius.radii.single_moves import single_moves
+from radius.statistics.samples import Sample
+from radius.tables import Excluded, Source, read_table
+
+DEFAULT_SIGMA = 0.1
+"""The noise of one run, on the scale, where a table does not show it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """The costlier parts are worked out when first asked for."""
+
+    request: Request
+    measured: Measurements
+    scoring: Scoring
+    scale: Scale
+    radii: Radii
+    excluded: list[Excluded]
+    """The rows that were left out, each with its cause."""
+    remarks: list[Finding]
+    """What was skipped or assumed on the way."""
+
+    @classmethod
+    def of(cls, source: Source, request: Request) -> Self:
+        """Take a table through its columns' roles, its rows and its means to a problem."""
+        request = request.for_table(source)
+        table = read_table(
+            source,
+            sheet=request.sheet,
+            decimal=request.decimal,
+            encoding=request.encoding,
+            wanted=named_columns(request),
+        )
+        roles = assign_roles(table, request)
+        rows = read_rows(table, roles, runs=request.runs)
+        units = rows.units[: len(roles.objectives.columns)]
+        scoring = Scoring(roles.objectives, units, request.preference, request.p)
+        scoring.check_thresholds(rows.values)
+        measured = measure(table, rows, roles, runs=request.runs)
+        scale = scoring.scale(measured.means)
+        problem = scoring.problem(measured.means, scale, roles.objectives.weights, measured.options)
+        radii = preference_radii(problem, request.rho_star, request.method)
+
+        remarks = [*table.findings, *rows.findings, *table_remarks(measured, scoring, scale)]
+        wants_verdict = request.changes().keys() & {"confidence", "indifference", "sequential"}
+        if wants_verdict and measured.errors is None:
+            remarks.append(NoErrorsGiven())
+        return cls(request, measured, scoring, scale, radii, rows.excluded, remarks)
+
+    @property
+    def problem(self) -> Problem:
+        """The options on the scale, ready for `simulate` and `regret_bounds`."""
+        return self.radii.problem
+
+    @property
+    def best(self) -> tuple[str, ...]:
+        """The winners' names: several if they tie, and none if nothing is feasible."""
+        return self.problem.best
+
+    @cached_property
+    def pareto(self) -> Mask:
+        """Which options are on the Pareto front, judged before scaling can round a lead away."""
+        signs = np.where(self.scale.constant, 0, np.sign(self.scale.step))
+        return pareto_mask(self.measured.means * signs)
+
+    @cached_property
+    def ranking(self) -> Indices:
+        """The options from best to worst. The infeasible come last, the nearest first."""
+        problem = self.problem
+        return np.lexsort((~self.pareto, self.radii.to_feasible, problem.gaps, ~problem.optimal))
+
+    @property
+    def champion(self) -> int | None:
+        """A winner that is not dominated. Among several, the first by name."""
+        winners = np.flatnonzero(self.problem.optimal).tolist()
+        return min(
+            winners, key=lambda at: (not self.pareto[at], self.measured.options[at]), default=None
+        )
+
+    @property
+    def runner_up(self) -> str | None:
+        """The best feasible option that does not win."""
+        rivals = self.ranking[len(self.best) :][:1]
+        return next((self.measured.options[at] for at in rivals if self.problem.feasible[at]), None)
+
+    @cached_property
+    def ranged(self) -> list[int]:
+        """The objectives that have a tolerance: all but constant columns without a threshold."""
+        required = self.scoring.objectives.requirements
+        return [
+            at for at, constant in enumerate(self.scale.constant) if not constant or at in required
+        ]
+
+    @property
+    def tolerance(self) -> Array:
+        """K × d errors, in each objective's unit, that all the values may have at once."""
+        steps = np.full(len(self.scale.step), np.nan)
+        steps[self.ranged] = np.abs(self.scale.step[self.ranged])
+        return np.outer(self.radii.rho, steps)
+
+    def alone(self, options: Indices | None = None) -> Array:
+        """Return how far each value could move alone, in its unit: K × d, or for some options."""
+        options = np.arange(len(self.radii.rho)) if options is None else options
+        return single_moves(self.problem, options) * np.abs(self.scale.step)
+
+    @cached_property
+    def cautions(self) -> list[Finding]:
+        """The ways in which the winner hangs on a scale taken from the data."""
+        return scale_cautions(self.measured, self.scoring, self.scale, self.problem)
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """Whether the runs settle the choice, or None if the table says nothing of errors."""
+        if (sample := self._sample()) is None:
+            return None
+        from radius.decision.judging import judge
+
+        return judge(self.problem, sample, self.champion, self.request)
+
+    @property
+    def settled(self) -> bool | None:
+        """The verdict in a word."""
+        return self.verdict.settled if self.verdict else None
+
+    @cached_property
+    def weight_margins(self) -> list[Margin]:
+        """How far each weight can move alone."""
+        return weight_margins(self.problem, self.pareto, ~self.scale.constant) if self.best else []
+
+    @cached_property
+    def threshold_margins(self) -> list[Margin]:
+        """How far each threshold can move alone, on the scale."""
+        return threshold_margins(self.problem)
+
+    @property
+    def noise(self) -> Gaussian:
+        """Gaussian noise on the scale: estimated from the runs, or else with σ = 0.1."""
+        if (sample := self._sample()) is None:
+            return Gaussian(sigma=DEFAULT_SIGMA)
+        spreads = sample.summaries.spreads
+        if sample.runs is None:
+            return Gaussian(sigma=np.nan_to_num(spreads, nan=DEFAULT_SIGMA))
+        assumed = np.where(np.isnan(spreads), DEFAULT_SIGMA**2, 0)
+        return Gaussian(sample.covariances() + diagonal_covariances(assumed))
+
+    @property
+    def noise_origin(self) -> NoiseOrigin:
+        """Where `noise` comes from."""
+        errors = self.measured.errors
+        has_gaps = errors is None or np.isnan(errors.spreads).any()
+        return NoiseOrigin(errors is not None, DEFAULT_SIGMA if has_gaps else None)
+
+    def _sample(self) -> Sample | None:
+        return self.scale.sample(self.measured, self.problem.means)

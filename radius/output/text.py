@@ -1,0 +1,165 @@
+"""How results print: numbers, users' names made harmless, and plain-text tables."""
+
+from __future__ import annotations
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from decimal import ROUND_DOWN, Context
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = Mapping[str, Sequence[Any] | NDArray[Any]]
+"""A table as headings and their columns. The first column names the rows."""
+
+PRINTED_ROWS = 40
+_LARGEST_LOG10 = 300
+
+# Control codes move the cursor or recolour a terminal; direction overrides reorder the line.
+# Surrogates stand for the bytes of a file's name that are not UTF-8, and cannot be encoded.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    r"""Spell out control characters, so that a user's text cannot steer a terminal.
+
+    >>> print(printable("red\x1b[31m"))
+    red\x1b[31m
+    """
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def number(value: float, digits: int = 5) -> str:
+    """Write a number to some significant digits, with an exponent only if it is extreme.
+
+    >>> [number(x) for x in (0.021320000001, 2092.2, 123456.7, 1.7722e14, 3.5e-7, math.inf)]
+    ['0.02132', '2,092.2', '123,457', '1.7722e14', '3.5e-7', '∞']
+    """
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10**digits - 0.5 <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:,.{digits}g}")
+
+
+def power_of_ten(log10: float, digits: int = 5) -> str:
+    """Write a number from its logarithm, which may be beyond the range of a float.
+
+    >>> power_of_ten(2), power_of_ten(1000.5, 3), power_of_ten(-math.inf)
+    ('100', '3.16e1000', '0')
+    """
+    if log10 < _LARGEST_LOG10 or math.isinf(log10):
+        return number(10**log10, digits)
+    mantissa, carry = f"{10 ** (log10 % 1):.{digits - 1}e}".split("e")
+    return f"{float(mantissa):g}e{math.floor(log10) + int(carry)}"
+
+
+def table_entry(log10: float) -> float | str:
+    """Return a number from its logarithm: as a float if it fits one, and otherwise as text."""
+    if log10 < _LARGEST_LOG10 or math.isinf(log10):
+        return float(f"{10**log10:.12g}")
+    return power_of_ten(log10)
+
+
+def rounded_down(value: float, digits: int = 4) -> float:
+    """Cut a radius or a tolerance to some digits, as rounding it up would promise too much.
+
+    >>> rounded_down(0.010669), rounded_down(0.5432 - 0.5000000000000001)
+    (0.01066, 0.0432)
+    """
+    return float(Context(digits, ROUND_DOWN).create_decimal(f"{value:.10g}"))
+
+
+def listing(names: Sequence[str], most: int = 5) -> str:
+    """Join names for a sentence.
+
+    >>> listing(["A", "B", "C"]), listing(list("ABCD"), most=2)
+    ('A, B and C', 'A, B and 2 more')
+    """
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def plural(noun: str, count: int) -> str:
+    """Return a noun in the form that goes with a count."""
+    return noun if count == 1 else f"{noun}s"
+
+
+def subject(name: str, noun: str = "option") -> str:
+    """Return an option's name for a sentence, in which a bare number would mislead."""
+    return f"{noun} {name}" if name.isdigit() else name
+
+
+def cell(value: object) -> str:
+    """Write one table cell."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    if isinstance(value, float | np.floating):
+        return number(float(value))
+    return "–" if value is None else printable(str(value))
+
+
+def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
+    """Lay out the first rows of a table, text to the left and numbers to the right."""
+    from tabulate import tabulate
+
+    rows = len(next(iter(columns.values())))
+    if rows == 0:
+        return ""
+    table = tabulate(
+        list(zip(*(map(cell, column[:most]) for column in columns.values()), strict=True)),
+        headers=[printable(heading) for heading in columns],
+        colalign=["left" if isinstance(column[0], str) else "right" for column in columns.values()],
+        disable_numparse=True,
+    )
+    return table if rows <= most else f"{table}\n… and {rows - most:,} more rows"
+
+
+def text_report(sentences: Sequence[str], columns: Columns) -> str:
+    """Lay out sentences above a table."""
+    return "\n".join([*map(printable, sentences), "", text_table(columns)]).strip()
+
+
+def first_rows(columns: Columns, count: int) -> Columns:
+    """Return the top of a table."""
+    return {heading: cells[:count] for heading, cells in columns.items()}
+
+
+def unclashed(columns: Columns, taken: Collection[str]) -> Columns:
+    """Rename a user's columns where they would overwrite a result's own, such as "value"."""
+    return {f"{name} (input)" if name in taken else name: cells for name, cells in columns.items()}
+
+
+class Result(ABC):
+    """A result prints as a few sentences above a table, and gives that table as a DataFrame.
+
+    Subclasses are declared with `@dataclass(frozen=True, eq=False, repr=False)`.
+    """
+
+    @abstractmethod
+    def summary(self) -> list[str]:
+        """Return the result in plain sentences, one to a line."""
+
+    @abstractmethod
+    def columns(self) -> Columns:
+        """Return the result's table."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the result's table, indexed by its first column."""
+        import pandas as pd
+
+        frame = pd.DataFrame(dict(self.columns()))
+        return frame.set_index(frame.columns[0])
+
+    def __repr__(self) -> str:
+        return text_report(self.summary(), self.columns())

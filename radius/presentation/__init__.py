@@ -1,0 +1,1 @@
+"""Results as words, tables, LaTeX and JSON, made once for every front end."""

@@ -1,0 +1,71 @@
+"""`decide`, and its answer as a user of Python sees it."""
+
+import inspect
+from typing import Any
+
+from radius.decision import Analysis, Request
+from radius.decision.request import DEFAULTS, SETTINGS
+from radius.findings import sentences
+from radius.output.text import Columns, Result
+from radius.presentation.decision_data import full_table
+from radius.presentation.decision_sections import sections
+from radius.presentation.sections import text_sections
+from radius.remedies import as_keyword
+from radius.tables import Source
+
+
+class Decision(Analysis, Result):
+    """The answer of `decide`: an analysis that can put itself into words."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """The `cautions` in words."""
+        return sentences(self.cautions)
+
+    @property
+    def notes(self) -> list[str]:
+        """The `remarks` in words."""
+        return sentences(self.remarks)
+
+    def summary(self) -> list[str]:
+        return [line for section in sections(self, as_keyword, most=1) for line in section.lines]
+
+    def columns(self) -> Columns:
+        return full_table(self)
+
+    def __repr__(self) -> str:
+        return text_sections(sections(self, as_keyword))
+
+
+def decide(table: Source, maximize: Any = None, minimize: Any = None, **settings: Any) -> Decision:
+    """Choose among the options of a table, and say how firm the choice is.
+
+    >>> cars = {"car": ["A", "B", "C"], "range": [500, 400, 300], "price": [60, 30, 40]}
+    >>> decision = decide(cars, maximize="range", minimize="price")
+    >>> decision.best, decision.tolerance[1].tolist()
+    (('B',), [25.0, 3.75])
+
+    Returns:
+        A `Decision`, with `best`, the K × d `tolerance` and, given errors, a `verdict`.
+
+    Args:
+        table: A DataFrame, a CSV, TSV or xlsx file, or the name of an example.
+    """
+    return Decision.of(table, Request(maximize, minimize, **settings))
+
+
+def _list_settings_in_help() -> None:
+    """Make `help(decide)` and a notebook's completion show the fields of `Request`."""
+    signature = inspect.signature(decide)
+    leading = list(signature.parameters.values())[:-1]
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
+        for name, default in DEFAULTS.items()
+        if name not in signature.parameters
+    ]
+    vars(decide)["__signature__"] = signature.replace(parameters=leading + keywords)
+    lines = [f"    {name}: {setting.meaning}." for name, setting in SETTINGS.items()]
+    decide.__doc__ = "\n".join([inspect.getdoc(decide) or "", *lines])
+
+
+_list_settings_in_help()

@@ -1,0 +1,91 @@
+"""A decision as one table, and as a JSON document."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from radius.checks import Array
+from radius.decision import Analysis
+from radius.findings import sentences
+from radius.output.export import json_rows
+from radius.output.text import Columns, unclashed
+from radius.remedies import Speller
+
+
+def score_columns(decision: Analysis) -> dict[str, Any]:
+    """Return what is known of each option as a whole."""
+    problem = decision.problem
+    columns: dict[str, Any] = {
+        "value": problem.values,
+        "gap": problem.gaps,
+        "pareto": decision.pareto,
+        "radius": decision.radii.rho,
+    }
+    if decision.scoring.objectives.requirements:
+        columns["feasible"] = problem.feasible
+    if decision.verdict:
+        columns |= {
+            key: values for key, values in decision.verdict.columns().items() if key != "option"
+        }
+    return columns
+
+
+def full_table(decision: Analysis) -> Columns:
+    """Return every option's means, scores, tolerances and single margins, in the rows' order."""
+    names, tolerance, alone = decision.scale.objectives, decision.tolerance, decision.alone()
+    derived = {
+        **score_columns(decision),
+        **{f"tolerance {names[at]}": tolerance[:, at] for at in decision.ranged},
+        **{f"alone {names[at]}": alone[:, at] for at in decision.ranged},
+    }
+    means = dict(zip(names, decision.measured.means.T, strict=True))
+    return {
+        "option": decision.measured.options,
+        **unclashed(means, {"option", *derived}),
+        **derived,
+    }
+
+
+def document(decision: Analysis, spell: Speller) -> dict[str, Any]:
+    """Return the decision for `json_text`."""
+    radii, scale = decision.radii, decision.scale
+    ends = zip(
+        scale.objectives, scale.worst.tolist(), scale.best.tolist(), scale.units, strict=True
+    )
+    options = partial(_options, decision, score_columns(decision), decision.tolerance)
+    fields: dict[str, Any] = {
+        "best": decision.best,
+        "runner_up": decision.runner_up,
+        "rho_star": radii.rho_star,
+        "uniform_radius": radii.uniform_radius,
+        "max_rho_star": radii.max_rho_star,
+    }
+    if decision.verdict:
+        fields |= {"settled": decision.settled, "confidence": decision.request.confidence}
+    return fields | {
+        "scale": {
+            name: {"worst": worst, "best": best, "unit": unit} for name, worst, best, unit in ends
+        },
+        "warnings": sentences(decision.cautions, spell),
+        "notes": sentences(decision.remarks, spell),
+        "excluded": [row._asdict() for row in decision.excluded],
+        "options": json_rows(len(radii.rho), options),
+    }
+
+
+def _options(
+    decision: Analysis, scores: dict[str, Any], tolerance: Array, rows: slice
+) -> list[dict[str, Any]]:
+    def records(keys: Iterable[str], table: Iterable[Iterable[Any]]) -> list[dict[str, Any]]:
+        return [dict(zip(keys, row, strict=True)) for row in table]
+
+    names = decision.scale.objectives
+    fields = {
+        "name": decision.measured.options[rows],
+        **{key: values[rows].tolist() for key, values in scores.items()},
+        "means": records(names, decision.measured.means[rows].tolist()),
+        "tolerance": records(
+            [names[at] for at in decision.ranged], tolerance[rows, decision.ranged].tolist()
+        ),
+    }
+    return records(fields, zip(*fields.values(), strict=True))

@@ -1,0 +1,148 @@
+"""Proposition 1 or Theorem 1 worked out as on a blackboard: formula, numbers, and terms."""
+
+import math
+from dataclasses import dataclass
+from string import Template
+
+import numpy as np
+
+from radius.bounds import RegretBounds
+from radius.bounds.formulas import PaperFormula
+from radius.checks import InputError, Key, position
+from radius.findings.bounds import LABELS
+from radius.output.latex import latex_number
+from radius.output.text import Columns, Result, number, power_of_ten, table_entry
+
+MEANINGS = {
+    "A": "plays while the optimal option is poorly sampled",
+    "B": "plays while this option is poorly sampled",
+    "C": "plays while this option is poorly estimated",
+}
+_LINES = [
+    Template(r"\Lambda_a &= \max(0, \ln($d \cdot $T \cdot $gap^2))"),
+    Template(
+        r"A_a &= \frac{(2 \cdot $C + 8 \cdot $d)(1 + $sigma)^2 \cdot $log}{$star^2}"
+        r" + \frac{2}{$gap^2}"
+    ),
+    Template(r"B_a &= \frac{2 \cdot $log}{($rho - $r)^2} + \frac{1}{$gap^2}"),
+    Template(r"C_a &= \frac{2 \cdot $sigma^2 \cdot $log}{$r^2} + \frac{1}{$gap^2}"),
+]
+_SYMBOLS = {
+    "d": "d",
+    "T": "T",
+    "C": "C(d)",
+    "gap": r"\Delta_a",
+    "sigma": r"\sigma",
+    "log": r"\Lambda_a",
+    "star": r"\rho_\star",
+    "rho": r"\rho_a",
+    "r": "r_a",
+}
+_TOTAL = r"R(T) &\le \sum_{a \ne \star} \Delta_a (A_a + B_a + C_a)"
+_THEOREM = r"\rho_\star &= \rho_a = \Delta_a / 2, \quad r_a = \Delta_a / 6"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Worked(Result):
+    """One of the paper's bounds, term by term for each suboptimal option."""
+
+    bounds: RegretBounds
+    which: str
+    formula: PaperFormula
+
+    @property
+    def rivals(self) -> list[int]:
+        """The positions of the options that have terms."""
+        return np.flatnonzero(~self.bounds.problem.optimal).tolist()
+
+    def rival(self, wanted: int | None = None) -> int:
+        """Return the position of this option if it is a rival, and otherwise of the closest one."""
+        rivals = self.rivals
+        if wanted is not None and wanted in rivals:
+            return wanted
+        return rivals[self.formula.gaps.argmin()]
+
+    def typeset(self) -> str:
+        """Return the formula as LaTeX."""
+        choice = [_THEOREM] if self.which == "theorem_1" else []
+        return _aligned([_TOTAL, *(line.substitute(_SYMBOLS) for line in _LINES), *choice])
+
+    def with_numbers(self, option: Key) -> str:
+        """Return the formula as LaTeX, with one option's numbers put in."""
+        index = position(option, self.bounds.problem.options, "option")
+        if index not in self.rivals:
+            raise InputError("an optimal option adds no regret, so it has no terms")
+        at, formula = self.rivals.index(index), self.formula
+        log_horizon = math.log(self.bounds.last_horizon)
+        figures = {
+            "d": formula.objectives,
+            "T": self.bounds.last_horizon,
+            "gap": formula.gaps[at],
+            "sigma": formula.sigma,
+            "log": formula.lambdas(log_horizon)[at],
+            "star": formula.rho_star[at],
+            "rho": formula.rho[at],
+            "r": formula.r[at],
+        }
+        texts = {name: _factor(value) for name, value in figures.items()}
+        texts["C"] = f"e^{{{number(formula.log_c, 4)}}}"
+        terms = [_from_log(log) for log in formula.log_terms(log_horizon)[:, at]]
+        results = zip(_LINES, [texts["log"], *terms], strict=True)
+        lines = [f"{line.substitute(texts)} = {result}" for line, result in results]
+        share, total = formula.log_shares(log_horizon)[at], float(formula.log_total(log_horizon))
+        lines.append(rf"R_a &= \Delta_a (A_a + B_a + C_a) = {_from_log(share)}")
+        lines.append(rf"R(T) &\le {_from_log(total)} \quad \text{{over all options}}")
+        return _aligned(lines)
+
+    def meanings(self) -> list[str]:
+        """Return a line on what each term pays for."""
+        return [f"{term} pays for {meaning}." for term, meaning in MEANINGS.items()]
+
+    def summary(self) -> list[str]:
+        return [
+            f"{LABELS[self.which]} is Σ Δ·(A + B + C). With Λ = max(0, ln(d·T·Δ²)),",
+            "  A = (2C(d) + 8d)(1 + σ)²Λ/ρ⋆² + 2/Δ²,  B = 2Λ/(ρ − r)² + 1/Δ²,  C = 2σ²Λ/r² + 1/Δ².",
+            *self.meanings(),
+        ]
+
+    def columns(self) -> Columns:
+        formula, log_horizon = self.formula, math.log(self.bounds.last_horizon)
+        logs = [*formula.log_terms(log_horizon), formula.log_shares(log_horizon)]
+        entries = [list(map(table_entry, (log / math.log(10)).tolist())) for log in logs]
+        return {
+            "option": [self.bounds.problem.option_name(rival) for rival in self.rivals],
+            "Δ": formula.gaps,
+            "ρ": formula.rho,
+            "r": formula.r,
+            **dict(zip([*MEANINGS, "Δ·(A+B+C)"], entries, strict=True)),
+        }
+
+
+def worked_out(bounds: RegretBounds, which: str = "proposition_1") -> Worked:
+    """Work out one of the paper's bounds term by term.
+
+    Args:
+        bounds: The bounds, which are taken at their last horizon.
+        which: "proposition_1" or "theorem_1".
+
+    Returns:
+        A result with a row of terms for each rival, and the formula as LaTeX.
+    """
+    if which not in {"proposition_1", "theorem_1"}:
+        raise InputError(f"only proposition_1 and theorem_1 have terms, not {which!r}")
+    return Worked(
+        bounds, which, bounds.formula.theorem_1() if which == "theorem_1" else bounds.formula
+    )
+
+
+def _aligned(lines: list[str]) -> str:
+    return "\\begin{aligned}\n" + " \\\\[2pt]\n".join(lines) + "\n\\end{aligned}"
+
+
+def _factor(value: float) -> str:
+    text = latex_number(number(float(value), 4))
+    return f"({text})" if "times" in text else text
+
+
+def _from_log(log: float) -> str:
+    return latex_number(power_of_ten(float(log) / math.log(10), 4))

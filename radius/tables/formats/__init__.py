@@ -1,0 +1,46 @@
+"""File formats. Each is one function under `@file_format`, in a file of this package."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cache
+
+from radius.extensions import load_modules
+from radius.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user said of a file. `read_table` explains the fields."""
+
+    wanted: Collection[str] = ()
+    sheet: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+
+
+Reader = Callable[[bytes, Hints], Table]
+Recogniser = Callable[[bytes], bool]
+
+_FORMATS: list[tuple[Recogniser, Reader]] = []
+
+
+def file_format(recognises: Recogniser) -> Callable[[Reader], Reader]:
+    """Register a reader for the files whose content `recognises` accepts."""
+
+    def register(reader: Reader) -> Reader:
+        _FORMATS.append((recognises, reader))
+        return reader
+
+    return register
+
+
+def reader_for(data: bytes) -> Reader | None:
+    """Return the reader that recognises this content. What none does is delimited text."""
+    _load_formats()
+    return next((reader for recognises, reader in _FORMATS if recognises(data)), None)
+
+
+@cache
+def _load_formats() -> None:
+    """Their libraries load slowly, so this waits for the first file."""
+    load_modules(__name__)

@@ -1,0 +1,154 @@
+"""CSV and TSV files.
+
+Python's `csv` module defines how they are read. Arrow is several times as fast, and reads the
+files on which the two agree: one line a row, and the same number of cells in each.
+"""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import chardet
+import clevercsv
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from radius.checks import InputError
+from radius.findings import Finding
+from radius.findings.reading import EncodingGuessed, EncodingUsed
+from radius.remedies import Remedy
+from radius.tables.formats import Hints
+from radius.tables.header import HEAD_ROWS, find_layout
+from radius.tables.table import Table
+from radius.tables.text_column import TextColumn, convention_of
+
+_USUAL_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_OPENING = 1_000_000  # characters, in which many NULs give a binary file away
+_ROWS_AT_ONCE = 20_000
+
+
+def read_delimited(data: bytes, hints: Hints) -> Table:
+    """Read text whose cells are split by commas, semicolons or tabs."""
+    if hints.sheet is not None:
+        raise InputError(Remedy("sheet"), " is for workbooks, and this file is text")
+    text, findings = _decoded(data, hints.encoding)
+    dialect = clevercsv.Sniffer().sniff(_sample(text), delimiters=[",", ";", "\t"])
+    delimiter = (dialect and dialect.delimiter) or ","
+    utf_8 = text.encode()
+    del text
+    head = list(islice(_rows(utf_8, delimiter), HEAD_ROWS))
+    layout = find_layout(head, hints.wanted)
+    if not any(map(any, head[layout.start :])):
+        raise InputError("the file has no rows of data")
+    shape = delimiter, len(layout.names), layout.start
+    body = _regular_body(utf_8, *shape) or _any_body(utf_8, *shape)
+    sample = (row[at] for row in head[layout.start :] for at in layout.numeric if at < len(row))
+    convention = convention_of(sample, hints.decimal, delimiter)
+    columns = tuple(TextColumn(cells, convention) for cells in body.columns)
+    lines = np.arange(len(body)) + layout.start + 1
+    return Table(tuple(layout.names), columns, lines, (*findings, *layout.findings))
+
+
+def _decoded(data: bytes, given: str | None) -> tuple[str, list[Finding]]:
+    """Return the text, and a finding that names its encoding unless that is UTF-8."""
+    encoding = given or (
+        chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_USUAL_ENCODINGS)[
+            "encoding"
+        ]
+        or "utf-8"
+    )
+    advice = ": give the file's own with ", Remedy("encoding"), ", such as cp1250 or shift_jis"
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"there is no encoding {encoding!r}", *advice) from None
+    except UnicodeError:
+        text = None
+    if text is None or text.count("\0", 0, _OPENING) > min(len(text), _OPENING) / 4:
+        raise InputError(
+            f"the file is neither a workbook nor text in the encoding {encoding}", *advice
+        )
+    if encoding.lower() in {"ascii", "utf-8", "utf-8-sig"}:
+        return text, []
+    is_certain = given or encoding.lower() == "utf-16"
+    return text, [EncodingUsed(encoding) if is_certain else EncodingGuessed(encoding)]
+
+
+def _sample(text: str) -> str:
+    lines = text[:20_000].splitlines()
+    if len(text) > 20_000 and len(lines) > 1:
+        lines.pop()  # it was cut short
+    return "\n".join(lines[:60]).replace("\0", "")
+
+
+def _rows(utf_8: bytes, delimiter: str) -> Iterator[list[str]]:
+    """Yield the rows. A stray quote is forgiven, unless it would swallow the rows below it."""
+    lines: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in io.TextIOWrapper(io.BytesIO(utf_8), "utf-8", newline=""):
+            lines.append(line)
+            yield line
+
+    dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True}
+    done = 0
+    try:
+        for row in csv.reader(remembered(), **dialect):
+            if len(lines) > 1:
+                list(csv.reader(lines, strict=True, **dialect))
+            lines.clear()
+            done += 1
+            yield row
+    except csv.Error:
+        raise InputError(
+            f"row {done + 1} opens a quote that is never closed, or has a cell that is too long"
+        ) from None
+
+
+def _regular_body(utf_8: bytes, delimiter: str, width: int, start: int) -> Any:
+    """Return the rows from `start` on, or None if the file is not one for Arrow."""
+    if f'{delimiter} "'.encode() in utf_8:  # Arrow takes a quote after a space for text
+        return None
+    names = [str(at) for at in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(utf_8),
+            pyarrow.csv.ReadOptions(
+                column_names=names, skip_rows=start, use_threads=False, block_size=len(utf_8) + 1
+            ),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if b'"' in utf_8:
+        lines = utf_8.count(b"\n") + (not utf_8.endswith(b"\n"))
+        first_lines = b"".join(islice(io.BytesIO(utf_8), start))
+        if len(table) + start != lines or len(list(_rows(first_lines, delimiter))) != start:
+            return None
+    return table
+
+
+def _any_body(utf_8: bytes, delimiter: str, width: int, start: int) -> Any:
+    """Return the rows from `start` on, with short ones filled up."""
+    numbered = islice(enumerate(_rows(utf_8, delimiter), 1), start, None)
+    rows = (
+        row if len(row) == width else _fitted(row, at, delimiter, width) for at, row in numbered
+    )
+    names, pieces = [str(at) for at in range(width)], []
+    while piece := list(islice(rows, _ROWS_AT_ONCE)):
+        columns = [pa.array(cells, pa.string()) for cells in zip(*piece, strict=True)]
+        pieces.append(pa.table(columns, names=names))
+    return pa.concat_tables(pieces)
+
+
+def _fitted(row: list[str], line: int, delimiter: str, width: int) -> list[str]:
+    if any(cell.strip() for cell in row[width:]):
+        raise InputError(
+            f"row {line} has {len(row)} cells, but the header has {width}. "
+            f"Put quotes around any value that holds a {delimiter!r}"
+        )
+    return row[:width] + [""] * (width - len(row))

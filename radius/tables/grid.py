@@ -1,0 +1,68 @@
+"""From a grid of Python values, as a workbook's library gives it, to a table."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from radius.checks import InputError
+from radius.tables.formats import Hints
+from radius.tables.header import HEAD_ROWS, Layout, find_layout
+from radius.tables.notation import EITHER_WAY
+from radius.tables.table import Column, NumberColumn, Shown, Table, tidy_label
+from radius.tables.text_column import Convention, TextColumn, convention_of
+
+Grid = Sequence[Sequence[Any]]
+"""Rows of texts and numbers, in which an empty cell is an empty string."""
+
+
+def grid_layout(rows: Grid, hints: Hints) -> Layout:
+    """Find the header in the first rows of a grid."""
+    head = [[tidy_label(str(cell)) for cell in row] for row in rows[:HEAD_ROWS]]
+    return find_layout(head, hints.wanted)
+
+
+def table_from_grid(
+    rows: Grid, hints: Hints, shown: Callable[[int], Shown] = lambda _: Shown()
+) -> Table:
+    """Return the table in a grid. `shown` gives the unit of the column at a position, if any."""
+    layout = grid_layout(rows, hints)
+    body = rows[layout.start :]
+    if not body:
+        raise InputError("the table has no rows of data")
+    cells = [column[1:] for column in zip_longest(layout.names, *body, fillvalue="")]
+    sample = (cell for at in layout.numeric for cell in cells[at][:HEAD_ROWS])
+    convention = convention_of((cell for cell in sample if isinstance(cell, str)), hints.decimal)
+    columns = tuple(column_of(cells[at], convention, shown(at)) for at in range(len(layout.names)))
+    lines = np.arange(len(body)) + layout.start + 1
+    return Table(tuple(layout.names), columns, lines, layout.findings)
+
+
+def column_of(
+    cells: Sequence[object], convention: Convention, shown: Shown | None = None
+) -> Column:
+    """Return a column of Python values, in which an empty cell is an empty string."""
+    unit, factor, clash = shown or ("", 1, "")
+    values = [
+        float(f"{cell * factor:.15g}") if factor != 1 and isinstance(cell, float | int) else cell
+        for cell in cells
+    ]
+    if all(_is_number(cell) or (isinstance(cell, str) and not cell) for cell in values):
+        numbers = [np.nan if isinstance(cell, str) else cell for cell in values]
+        return NumberColumn(np.array(numbers, dtype=float), unit, clash)
+    texts = [_as_text(cell) + (unit if _is_number(cell) else "") for cell in values]
+    return TextColumn(pa.chunked_array([texts], pa.string()), convention, clash)
+
+
+def _is_number(cell: object) -> bool:
+    return isinstance(cell, float) or (type(cell) is int and abs(cell) < 1e300)
+
+
+def _as_text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    # A true number must not look as if its point might separate thousands.
+    return f"{cell}0" if re.match(EITHER_WAY, str(abs(cell))) else str(cell).removesuffix(".0")
