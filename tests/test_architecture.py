@@ -32,7 +32,7 @@ LAYERS = [
     {"report"},
     {"api"},
     {"__init__"},
-    {"dashboard", "gallery"},
+    {"dashboard", "gallery", "teaching"},
     {"cli"},
     {"__main__"},
 ]

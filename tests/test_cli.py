@@ -81,7 +81,7 @@ def test_bound(run):
         "theorem_1"
     ]
     assert (huge["value"], huge["log10"] > 308) == (None, True)
-    assert "✗ The noise is small" in run("bound", "paper", "--noise", "bernoulli")
+    assert "✗ The noise is too large. σ² = 0.25" in run("bound", "paper", "--noise", "bernoulli")
 
 
 @pytest.mark.parametrize(

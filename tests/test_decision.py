@@ -197,7 +197,7 @@ def test_a_huge_range_rounds_away_no_dominance_and_no_missed_threshold():
 
 def test_bare_weights_are_refused_where_the_two_orders_differ():
     swapped = MODELS[["model", "cost", "acc"]]
-    with pytest.raises(rd.InputError, match="by name, such as weights={'acc': 3"):
+    with pytest.raises(rd.InputError, match=r"by name, such as weights=\{'acc': 3"):
         rd.decide(swapped, "acc", "cost", weights=[3, 1])
     assert rd.decide(swapped, "acc", "cost", weights=[2, 2]).best == ("B",)
     assert rd.decide(MODELS, "acc", "cost", weights=[3, 1]).best == ("A",)

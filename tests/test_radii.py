@@ -201,3 +201,11 @@ def test_below_the_floor_a_rival_wins_by_turning_infeasible(method):
     assert radii.rho[1] == pytest.approx(0.02)
     assert radii.uniform_radius == pytest.approx(0.1)
     assert not keeps_winner(problem, radii.witness(1).estimates)
+
+
+@pytest.mark.parametrize("family", [rd.Lp, rd.Linear])
+def test_a_winner_on_its_threshold_is_broken_by_a_slight_error_of_its_own(family):
+    means = [[0.7, 0.7], [0.14, 0.76], [0.78, 0.22]]
+    problem = rd.Problem(means, rd.Constrained(family(WEIGHTS), {0: 0.7}), options="ABC")
+    witness = rd.preference_radii(problem, method="bisection").witness()
+    assert witness.sentence() == "If A had x1 slightly lower, the best would be C."

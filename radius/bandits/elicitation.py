@@ -39,19 +39,29 @@ class Agreement(Result):
         closest = self.weights[self.closest]
         return closest[np.abs(closest - closest.mean(axis=0)).sum(axis=1).argmin()]
 
-    def summary(self) -> list[str]:
-        def span(values: Array) -> str:
-            return " to ".join(dict.fromkeys([number(values.min(), 3), number(values.max(), 3)]))
+    def stretches(self) -> list[tuple[float, float]]:
+        """With two objectives, the separate ranges of the first weight that explain the most."""
+        edges = np.flatnonzero(np.diff(self.closest, prepend=False, append=False)).reshape(-1, 2)
+        first = self.weights[:, 0].tolist()
+        return [(first[start], first[stop - 1]) for start, stop in edges.tolist()]
 
-        closest, most = self.closest, self.agreed.max()
-        ranges = zip(self.problem.objectives, self.weights[closest].T, strict=True)
+    def summary(self) -> list[str]:
+        closest, most, names = self.closest, self.agreed.max(), self.problem.objectives
+        picks = f"all {self.rounds} picks"
+        if most < self.rounds:
+            picks = f"{most} of {self.rounds} picks (none on the grid agree with more)"
+        if len(names) == 2:
+            spans = listing([_span(*stretch) for stretch in self.stretches()], most=20)
+            weights = f"{spans} for {names[0]}, and the rest for {names[1]}"
+        else:
+            ranges = zip(names, self.weights[closest].T, strict=True)
+            spans = listing([f"{name} {_span(w.min(), w.max())}" for name, w in ranges], most=12)
+            weights = f"{closest.sum():,} of the {len(closest):,} tried, which lie within {spans}"
+        regret = self.regret[closest]
         best = [self.problem.option_name(at) for at in np.unique(self.winner[closest]).tolist()]
-        share = "all" if most == self.rounds else f"{most} of"
         return [
-            f"Weights that agree with {share} {self.rounds} picks"
-            f"{'' if most == self.rounds else ' (none on the grid agree with more)'}: "
-            f"{listing([f'{name} {span(column)}' for name, column in ranges])}.",
-            f"Under them the regret of the picks is {span(self.regret[closest])}, "
+            f"Weights that agree with {picks}: {weights}.",
+            f"Under them the regret of the picks is {_span(regret.min(), regret.max())}, "
             f"and the best option is {' or '.join(best)}.",
         ]
 
@@ -63,6 +73,10 @@ class Agreement(Result):
             "regret": self.regret[self.closest],
             "best": [self.problem.option_name(at) for at in self.winner[self.closest].tolist()],
         }
+
+
+def _span(low: float, high: float) -> str:
+    return " to ".join(dict.fromkeys([number(low, 3), number(high, 3)]))
 
 
 def agreeing_weights(problem: Problem, shown: ArrayLike, picks: Sequence[Key]) -> Agreement:

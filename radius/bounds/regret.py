@@ -109,7 +109,12 @@ class RegretBounds(Result):
         """What the bounds are for."""
         formula = self.formula
         return BoundSetting(
-            self.last_horizon, formula.objectives, formula.sigma, self.radii.rho_star, formula.log_c
+            self.last_horizon,
+            formula.objectives,
+            formula.sigma,
+            self.radii.rho_star,
+            self.radii.max_rho_star,
+            formula.log_c,
         )
 
     def summary(self) -> list[str]:

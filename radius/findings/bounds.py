@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from radius.findings import Finding
 from radius.findings.premises import Monotony
-from radius.output.text import number
+from radius.output.text import number, number_below
 from radius.remedies import Speller
 
 LABELS = {
@@ -22,12 +22,14 @@ class BoundSetting(Finding):
     objectives: int
     sigma: float
     rho_star: float
+    max_rho_star: float
     log_constant: float
 
     def text(self, spell: Speller) -> str:
+        rho_star = number_below(self.rho_star, self.max_rho_star)
         return (
             f"Bounds on the expected regret of mvn-ts after {number(self.horizon)} episodes, with "
-            f"d = {self.objectives}, σ = {number(self.sigma)}, ρ⋆ = {number(self.rho_star)} and "
+            f"d = {self.objectives}, σ = {number(self.sigma)}, ρ⋆ = {rho_star} and "
             f"ln C(d) = {number(self.log_constant, 4)}."
         )
 

@@ -24,6 +24,7 @@ class Premise(Finding):
     """Something that a bound assumes, and whether it `holds`."""
 
     claim: ClassVar[str]
+    denial: ClassVar[str]
     holds: bool
 
     @property
@@ -35,6 +36,7 @@ class Premise(Finding):
 @dataclass(frozen=True)
 class OneWinner(Premise):
     claim = "One option is optimal"
+    denial = "Several options are optimal"
     best: Sequence[str]
 
     def text(self, spell: Speller) -> str:
@@ -46,6 +48,7 @@ class OneWinner(Premise):
 @dataclass(frozen=True)
 class Monotone(Premise):
     claim = "The preference is monotone"
+    denial = "Monotony is not established"
     monotony: Monotony
 
     def text(self, spell: Speller) -> str:
@@ -55,6 +58,7 @@ class Monotone(Premise):
 @dataclass(frozen=True)
 class MeansInRange(Premise):
     claim = "The means lie in [0, 1]"
+    denial = "Some means are out of range"
     low: float
     high: float
 
@@ -66,6 +70,7 @@ class MeansInRange(Premise):
 @dataclass(frozen=True)
 class SmallNoise(Premise):
     claim = "The noise is small: σ² ≤ 1/(4d)"
+    denial = "The noise is too large"
     variance: float
     allowed: float
 
@@ -77,6 +82,7 @@ class SmallNoise(Premise):
 @dataclass(frozen=True)
 class LargeConstant(Premise):
     claim = "C(d) is large enough"
+    denial = "C(d) is too small"
     log_given: float
     log_needed: int
 
@@ -87,6 +93,7 @@ class LargeConstant(Premise):
 @dataclass(frozen=True)
 class PositiveRadii(Premise):
     claim = "Proposition 1: the radii are positive"
+    denial = "Proposition 1 does not apply"
     option: str
     radius: float
 
@@ -98,6 +105,7 @@ class PositiveRadii(Premise):
 @dataclass(frozen=True)
 class HalfGapsValid(Premise):
     claim = "Theorem 1: the radii Δ/2 are valid"
+    denial = "Theorem 1 does not apply"
     failures: Sequence[str]
     slack: float
     half_gap: float

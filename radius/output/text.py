@@ -50,6 +50,17 @@ def number(value: float, digits: int = 5) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:,.{digits}g}")
 
 
+def number_below(value: float, limit: float, digits: int = 5) -> str:
+    """Write a number that is below a limit with as many digits as it takes to show that.
+
+    >>> number_below(0.09999997, 0.1), number_below(0.1, 0.1)
+    ('0.09999997', '0.1')
+    """
+    while value < limit * (1 - 1e-14) and number(value, digits) == number(limit, digits):
+        digits += 1
+    return number(value, digits)
+
+
 def power_of_ten(log10: float, digits: int = 5) -> str:
     """Write a number from its logarithm, which may be beyond the range of a float.
 

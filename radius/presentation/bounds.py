@@ -22,7 +22,10 @@ def option_table(bounds: RegretBounds, which: str = "proposition_1") -> Columns:
 
 def checklist(bounds: RegretBounds) -> list[str]:
     """Return a line for each premise, and the witness if the radii Δ/2 fail."""
-    lines = [f"{'✓' if p.holds else '✗'} {p.claim}. {p.evidence}" for p in bounds.premises]
+    lines = [
+        f"✓ {each.claim}. {each.evidence}" if each.holds else f"✗ {each.denial}. {each.evidence}"
+        for each in bounds.premises
+    ]
     if len(failures := half_gap_failures(bounds.problem)):
         witness = half_gap_witness(bounds.problem, int(failures[0]))
         lines.append(f"  Inside those radii: {witness.sentence()}")

@@ -11,7 +11,7 @@ from radius.bounds.formulas import PaperFormula
 from radius.checks import InputError, Key, position
 from radius.findings.bounds import LABELS
 from radius.output.latex import latex_number
-from radius.output.text import Columns, Result, number, power_of_ten, table_entry
+from radius.output.text import Columns, Result, number, number_below, power_of_ten, table_entry
 
 MEANINGS = {
     "A": "plays while the optimal option is poorly sampled",
@@ -80,11 +80,13 @@ class Worked(Result):
             "gap": formula.gaps[at],
             "sigma": formula.sigma,
             "log": formula.lambdas(log_horizon)[at],
-            "star": formula.rho_star[at],
             "rho": formula.rho[at],
             "r": formula.r[at],
         }
-        texts = {name: _factor(value) for name, value in figures.items()}
+        texts = {name: _factor(number(float(value), 4)) for name, value in figures.items()}
+        texts["star"] = _factor(
+            number_below(formula.rho_star[at], self.bounds.radii.max_rho_star, 4)
+        )
         texts["C"] = f"e^{{{number(formula.log_c, 4)}}}"
         terms = [_from_log(log) for log in formula.log_terms(log_horizon)[:, at]]
         results = zip(_LINES, [texts["log"], *terms], strict=True)
@@ -139,8 +141,8 @@ def _aligned(lines: list[str]) -> str:
     return "\\begin{aligned}\n" + " \\\\[2pt]\n".join(lines) + "\n\\end{aligned}"
 
 
-def _factor(value: float) -> str:
-    text = latex_number(number(float(value), 4))
+def _factor(written: str) -> str:
+    text = latex_number(written)
     return f"({text})" if "times" in text else text
 
 

@@ -68,7 +68,9 @@ class Bisection(Solver):
 
     def reach(self, rho_star: float) -> Reach:
         inside = just_inside(self.winners, rho_star)
-        down = self._aim_down(self.winners, inside, np.full_like(self.winners, -1))
+        # A ball of radius 0 has no direction of its own, so its witness gets that of a tiny one.
+        aimed_at = np.where(inside > 0, inside, 1e6 * rounding(self.winners))
+        down = self._aim_down(self.winners, aimed_at, np.full_like(self.winners, -1))
         level = merit(self.preference, self.winners + inside[:, None] * down).max()
 
         def aim(rows: Indices, radii: Array, last: Array) -> Array:

@@ -1,0 +1,1 @@
+"""Teaching without a server: a lesson as one web page, and homework with its key."""
