@@ -1,14 +1,14 @@
 """A decision as one HTML file that needs nothing else, and runs nothing."""
 
+import sys
 from base64 import b64encode
-from collections.abc import Iterable
 from html import escape
 
 from radius.decision import Analysis
 from radius.figures import Chart, image
 from radius.figures.choices import decision_charts
 from radius.output.export import csv_file
-from radius.output.text import Columns, cell, printable
+from radius.output.html import html_section, html_table, paragraphs
 from radius.presentation.decision_data import full_table
 from radius.presentation.decision_sections import sections
 from radius.presentation.sections import Section, Topic
@@ -32,7 +32,8 @@ table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1re
         font-size: 14px; font-variant-numeric: tabular-nums }
 caption { text-align: left; font-weight: 600; white-space: nowrap }
 th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #e8eaed }
-:is(th, td):first-child { text-align: left }
+tbody th { font-weight: normal }
+.text { text-align: left }
 img { max-width: 100%; margin-top: 1rem }
 .caution { background: #fdf3dc; padding: .1rem 1rem 1rem; border-radius: .5rem }
 </style>
@@ -51,7 +52,7 @@ def html_report(decision: Analysis, source: str = "", spell: Speller = as_keywor
         The HTML.
     """
     charts = decision_charts(decision)
-    parts = [_HEAD, _tagged("p", [f"Table: {source}"] if source else [])]
+    parts = [_HEAD, paragraphs([f"Table: {source}"] if source else [])]
     for section in sections(decision, spell, _OPTIONS_SHOWN):
         parts.append(_section(section, charts.get(section.topic)))
     if len(decision.measured.options) <= _OPTIONS_EMBEDDED:
@@ -69,25 +70,13 @@ def html_report(decision: Analysis, source: str = "", spell: Speller = as_keywor
 
 
 def _section(section: Section, chart: Chart | None) -> str:
-    opening = '<section class="caution">' if section.topic is Topic.CAUTION else "<section>"
-    parts = [opening, _tagged("h2", [section.topic.value]), _tagged("p", section.lines)]
+    parts = [paragraphs(section.lines)]
     if chart:
         picture = _data("image/svg+xml", image(chart, "svg"))
         parts.append(f'<img alt="{escape(chart.title)}" src="{picture}">')
-    parts += [_table(caption, table) for caption, table in section.tables.items()]
-    return "".join([*parts, "</section>"])
-
-
-def _table(caption: str, columns: Columns) -> str:
-    rows = "".join(
-        f"<tr>{_tagged('td', map(cell, row))}" for row in zip(*columns.values(), strict=True)
-    )
-    heading = f"{_tagged('caption', filter(None, [caption]))}<tr>{_tagged('th', columns)}"
-    return f"<table>{heading}{rows}</table>"
-
-
-def _tagged(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{escape(printable(text))}</{tag}>" for text in texts)
+    parts += [html_table(table, caption, sys.maxsize) for caption, table in section.tables.items()]
+    is_caution = section.topic is Topic.CAUTION
+    return html_section(section.topic.value, "".join(parts), level=2, caution=is_caution)
 
 
 def _data(media_type: str, content: bytes) -> str:

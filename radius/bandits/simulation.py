@@ -13,7 +13,7 @@ from radius.bandits.policies import named_policy
 from radius.bandits.posterior import Prior
 from radius.checks import Array, Indices, InputError, Mask, whole_number
 from radius.noise import Noise, checked_noise
-from radius.output.text import Columns, Result, number, text_report
+from radius.output.text import Columns, Result, number
 from radius.problem import Problem, require_best
 from radius.radii import Radii
 
@@ -103,8 +103,8 @@ class Simulation(Result):
             "90%": high,
         }
 
-    def __repr__(self) -> str:
-        return text_report(self.summary(), self.play_columns())
+    def _shown_columns(self) -> Columns:
+        return self.play_columns()
 
     def play_columns(self) -> Columns:
         """Return each option's gap and mean number of plays."""

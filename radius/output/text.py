@@ -3,51 +3,22 @@
 from __future__ import annotations
 
 import math
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from decimal import ROUND_DOWN, Context
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+from radius.output.html import PRINTED_ROWS as PRINTED_ROWS
+from radius.output.html import Columns as Columns
+from radius.output.html import cell as cell
+from radius.output.html import html_table, notebook_output, typeset_paragraphs
+from radius.output.html import number as number
+from radius.output.html import printable as printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Columns = Mapping[str, Sequence[Any] | NDArray[Any]]
-"""A table as headings and their columns. The first column names the rows."""
-
-PRINTED_ROWS = 40
 _LARGEST_LOG10 = 300
-
-# Control codes move the cursor or recolour a terminal; direction overrides reorder the line.
-# Surrogates stand for the bytes of a file's name that are not UTF-8, and cannot be encoded.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    r"""Spell out control characters, so that a user's text cannot steer a terminal.
-
-    >>> print(printable("red\x1b[31m"))
-    red\x1b[31m
-    """
-    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
-
-
-def number(value: float, digits: int = 5) -> str:
-    """Write a number to some significant digits, with an exponent only if it is extreme.
-
-    >>> [number(x) for x in (0.021320000001, 2092.2, 123456.7, 1.7722e14, 3.5e-7, math.inf)]
-    ['0.02132', '2,092.2', '123,457', '1.7722e14', '3.5e-7', '∞']
-    """
-    if math.isnan(value):
-        return "–"
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    if 10**digits - 0.5 <= abs(value) < 1e9:
-        return f"{value:,.0f}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:,.{digits}g}")
 
 
 def number_below(value: float, limit: float, digits: int = 5) -> str:
@@ -109,17 +80,6 @@ def subject(name: str, noun: str = "option") -> str:
     return f"{noun} {name}" if name.isdigit() else name
 
 
-def cell(value: object) -> str:
-    """Write one table cell."""
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if isinstance(value, int | np.integer):
-        return f"{value:,}"
-    if isinstance(value, float | np.floating):
-        return number(float(value))
-    return "–" if value is None else printable(str(value))
-
-
 def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
     """Lay out the first rows of a table, text to the left and numbers to the right."""
     from tabulate import tabulate
@@ -154,6 +114,8 @@ def unclashed(columns: Columns, taken: Collection[str]) -> Columns:
 class Result(ABC):
     """A result prints as a few sentences above a table, and gives that table as a DataFrame.
 
+    A notebook shows the same sentences and table as HTML.
+
     Subclasses are declared with `@dataclass(frozen=True, eq=False, repr=False)`.
     """
 
@@ -172,5 +134,22 @@ class Result(ABC):
         frame = pd.DataFrame(dict(self.columns()))
         return frame.set_index(frame.columns[0])
 
+    def _shown_columns(self) -> Columns:
+        """Return the table that is printed, which is the result's own unless that is too long."""
+        return self.columns()
+
+    def _names(self, columns: Columns) -> list[str]:
+        """Return the names that the sentences may quote: the table's, and those of a problem."""
+        row_names = next(iter(columns.values()))
+        names = [*columns, *(name for name in row_names if isinstance(name, str))]
+        if problem := getattr(self, "problem", None):
+            names += [*problem.options, *problem.objectives]
+        return names
+
     def __repr__(self) -> str:
-        return text_report(self.summary(), self.columns())
+        return text_report(self.summary(), self._shown_columns())
+
+    def _repr_html_(self) -> str:
+        columns = self._shown_columns()
+        sentences = typeset_paragraphs(self.summary(), self._names(columns))
+        return notebook_output(sentences, html_table(columns))
