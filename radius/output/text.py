@@ -138,7 +138,7 @@ class Result(ABC):
         """Return the table that is printed, which is the result's own unless that is too long."""
         return self.columns()
 
-    def _names(self, columns: Columns) -> list[str]:
+    def _quoted_names(self, columns: Columns) -> list[str]:
         """Return the names that the sentences may quote: the table's, and those of a problem."""
         row_names = next(iter(columns.values()))
         names = [*columns, *(name for name in row_names if isinstance(name, str))]
@@ -151,5 +151,5 @@ class Result(ABC):
 
     def _repr_html_(self) -> str:
         columns = self._shown_columns()
-        sentences = typeset_paragraphs(self.summary(), self._names(columns))
+        sentences = typeset_paragraphs(self.summary(), self._quoted_names(columns))
         return notebook_output(sentences, html_table(columns))
