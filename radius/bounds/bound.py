@@ -9,6 +9,7 @@ import numpy as np
 from radius.checks import Array
 from radius.findings import Finding, sentences
 from radius.findings.premises import Premise
+from radius.output.html import html_text, notebook_output, typeset
 from radius.output.text import power_of_ten
 
 
@@ -54,9 +55,16 @@ class Bound:
         """The value at the last horizon, however large."""
         return power_of_ten(self.last_log10)
 
-    def __repr__(self) -> str:
+    def _remarks(self) -> str:
         status = "applies" if self.applies else "does not apply"
-        return f"{self.text} ({status}) {self.reason}".strip()
+        return f"({status}) {self.reason}".strip()
+
+    def __repr__(self) -> str:
+        return f"{self.text} {self._remarks()}"
+
+    def _repr_html_(self) -> str:
+        # The remarks may quote a name such as 1e-3, so only the value is typeset.
+        return notebook_output(f"<p>{typeset(self.text)} {html_text(self._remarks())}</p>")
 
 
 def _unwrapped(array: Array) -> Array | float:

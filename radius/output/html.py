@@ -66,7 +66,8 @@ _HUGE_NUMBER = re.compile(r"\d(\.\d+)?e([3-9]\d\d|\d{4,})", re.ASCII)
 _NOTEBOOK_STYLE = """<style>
 div.radius-result { overflow-x: auto }
 div.radius-result p { margin: .2em 0; overflow-wrap: anywhere }
-div.radius-result h4 { margin: 1em 0 .3em }
+div.radius-result section + section { margin-top: 1.2em }
+div.radius-result h4 { margin: 0 0 .3em }
 div.radius-result table { margin: .6em 0; border-collapse: collapse; table-layout: auto;
                           font-variant-numeric: tabular-nums }
 div.radius-result caption { caption-side: top; color: inherit; font-weight: 600;

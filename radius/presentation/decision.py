@@ -1,15 +1,17 @@
 """`decide`, and its answer as a user of Python sees it."""
 
 import inspect
+import sys
 from typing import Any
 
 from radius.decision import Analysis, Request
 from radius.decision.request import DEFAULTS, SETTINGS
 from radius.findings import sentences
+from radius.output.html import html_section, html_table, notebook_output, typeset_paragraphs
 from radius.output.text import Columns, Result
 from radius.presentation.decision_data import full_table
 from radius.presentation.decision_sections import sections
-from radius.presentation.sections import text_sections
+from radius.presentation.sections import Topic, text_sections
 from radius.remedies import as_keyword
 from radius.tables import Source
 
@@ -35,6 +37,18 @@ class Decision(Analysis, Result):
 
     def __repr__(self) -> str:
         return text_sections(sections(self, as_keyword))
+
+    def _repr_html_(self) -> str:
+        left_out = [text for row in self.excluded for text in (row.name, row.reason)]
+        names = [*self.measured.options, *self.scale.objectives, *left_out]
+        parts = []
+        for topic, lines, tables in sections(self, as_keyword):
+            content = typeset_paragraphs(lines, names)
+            for caption, columns in tables.items():
+                content += html_table(columns, caption, most=sys.maxsize)  # `sections` has cut it
+            is_caution = topic is Topic.CAUTION
+            parts.append(html_section(topic.value, content, level=4, caution=is_caution))
+        return notebook_output(*parts)
 
 
 def decide(table: Source, maximize: Any = None, minimize: Any = None, **settings: Any) -> Decision:

@@ -10,8 +10,17 @@ from radius.bounds import RegretBounds
 from radius.bounds.formulas import PaperFormula
 from radius.checks import InputError, Key, position
 from radius.findings.bounds import LABELS
+from radius.output.html import html_table, notebook_output, paragraphs
 from radius.output.latex import latex_number
-from radius.output.text import Columns, Result, number, number_below, power_of_ten, table_entry
+from radius.output.text import (
+    Columns,
+    Result,
+    number,
+    number_below,
+    power_of_ten,
+    subject,
+    table_entry,
+)
 
 MEANINGS = {
     "A": "plays while the optimal option is poorly sampled",
@@ -119,6 +128,33 @@ class Worked(Result):
             **dict(zip([*MEANINGS, "Δ·(A+B+C)"], entries, strict=True)),
         }
 
+    def _notebook_outputs(self) -> list[dict[str, str]]:
+        """Return words and formulas in turn, each by its media type.
+
+        Colab typesets no LaTeX inside HTML, so each formula is an output of its own. That also
+        keeps users' names out of the LaTeX.
+        """
+        opening = paragraphs([f"{LABELS[self.which]} bounds the expected regret R(T):"])
+        # A front end that shows neither HTML nor LaTeX gets the whole text, once.
+        outputs = [{**_html(opening), "text/plain": repr(self)}, _latex(self.typeset())]
+        if not self.rivals:
+            return [*outputs, _html(paragraphs(["Every option is optimal, so the sum is empty."]))]
+        rival = self.rival()
+        name = subject(self.bounds.problem.option_name(rival))
+        return [
+            *outputs,
+            _html(paragraphs([*self.meanings(), f"For the closest rival, {name}:"])),
+            _latex(self.with_numbers(rival)),
+            _html(html_table(self.columns(), "Every rival's terms")),
+        ]
+
+    def _ipython_display_(self) -> None:
+        # Only IPython calls this, so it need not be installed otherwise.
+        from IPython.display import publish_display_data
+
+        for output in self._notebook_outputs():
+            publish_display_data(output)  # type: ignore[no-untyped-call]
+
 
 def worked_out(bounds: RegretBounds, which: str = "proposition_1") -> Worked:
     """Work out one of the paper's bounds term by term.
@@ -128,13 +164,22 @@ def worked_out(bounds: RegretBounds, which: str = "proposition_1") -> Worked:
         which: "proposition_1" or "theorem_1".
 
     Returns:
-        A result with a row of terms for each rival, and the formula as LaTeX.
+        A result with a row of terms for each rival, and the formula as LaTeX. A notebook shows
+        the formula typeset, in symbols and with the numbers of the closest rival.
     """
     if which not in {"proposition_1", "theorem_1"}:
         raise InputError(f"only proposition_1 and theorem_1 have terms, not {which!r}")
     return Worked(
         bounds, which, bounds.formula.theorem_1() if which == "theorem_1" else bounds.formula
     )
+
+
+def _html(content: str) -> dict[str, str]:
+    return {"text/html": notebook_output(content)}
+
+
+def _latex(formula: str) -> dict[str, str]:
+    return {"text/latex": f"$${formula}$$"}
 
 
 def _aligned(lines: list[str]) -> str:
