@@ -1,0 +1,54 @@
+"""Single rules of the noises, the posteriors and a simulation's figures."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import radius as rd
+
+PROBLEM = rd.Problem([[0.7, 0.6], [0.3, 0.4]])
+NOISE = rd.Gaussian(sigma=0.3)
+
+
+def test_the_standard_error_is_that_of_a_sample():
+    run = rd.simulate(PROBLEM, NOISE, horizon=50, repetitions=4)
+    assert 0 < run.stderr == pytest.approx(stats.sem(run.final_regret))
+
+
+def test_an_estimate_is_inside_its_ball_only_if_every_objective_is():
+    run = rd.simulate(PROBLEM, NOISE, horizon=30, repetitions=5, estimates=True)
+    furthest = np.abs(run.estimates - PROBLEM.means).max(axis=-1)
+    assert np.array_equal(run.inside(rd.preference_radii(PROBLEM)), furthest < 0.15)
+
+
+def test_a_prior_given_without_a_noise_meets_unit_noise():
+    sampler = rd.Sampler(1, 1, prior=rd.Prior(2, [[3]]))
+    sampler.observe(0, [6])
+    precision = 1 / 3 + 1
+    assert sampler.means[0, 0] == pytest.approx((2 / 3 + 6) / precision)
+    assert sampler.spreads[0, 0] == pytest.approx(precision**-0.5)
+
+
+def test_an_objective_without_noise_is_learnt_in_one_play():
+    sampler = rd.Sampler(1, 2, noise=rd.Gaussian([[1, 0], [0, 0]]))
+    sampler.observe(0, [0.8, 0.8])
+    assert sampler.means[0] == pytest.approx([0.4, 0.8])
+    assert sampler.spreads[0] == pytest.approx([0.5**0.5, 0], abs=1e-6)
+
+
+def test_scalar_ts_refuses_an_outcome_that_has_no_score():
+    problem = rd.Problem(PROBLEM.means, rd.Custom(lambda x: np.sqrt(x).sum(axis=-1)))
+    with pytest.raises(rd.InputError, match="an outcome scored NaN"):
+        rd.simulate(problem, rd.Gaussian(sigma=1), "scalar-ts", horizon=20, repetitions=5)
+
+
+def test_the_sub_gaussian_sigma_is_the_largest_of_any_objective():
+    assert rd.Gaussian([[0.01, 0], [0, 0.25]]).sub_gaussian(PROBLEM) == 0.5
+    assert rd.Gaussian(sigma=[[0.1, 0.2], [0.5, 0.3]]).sub_gaussian(PROBLEM) == 0.5
+
+
+@pytest.mark.parametrize("objectives", [3, 4, 5])
+def test_perfectly_correlated_noise_moves_all_objectives_together(objectives):
+    problem, noise = rd.Problem(np.zeros((1, objectives))), rd.Gaussian.correlated(1, 1, objectives)
+    outcome = rd.draw_outcome(problem, noise, 0, np.random.default_rng(0))
+    assert 0 != outcome[0] == pytest.approx(outcome, abs=1e-6)
