@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Mask, as_floats, assign
-from radius.output.text import Columns, Result, listing, number, unclashed
+from radius.output.cells import Columns, number
+from radius.output.text import Result, listing, unclashed
 from radius.preferences import Constrained, Linear, Preference
 from radius.preferences.base import default_objectives
 from radius.preferences.monotony import is_claimed, probe_box

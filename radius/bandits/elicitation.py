@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from radius.checks import Array, Indices, InputError, Key, Mask, finite_floats, position
 from radius.numerics.simplex import weight_grid
-from radius.output.text import Columns, Result, listing, number
+from radius.output.cells import Columns, number
+from radius.output.text import Result, listing
 from radius.preferences import Weighted
 from radius.problem import Problem
 

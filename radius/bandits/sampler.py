@@ -11,7 +11,8 @@ from radius.bandits.policies import Chooser
 from radius.bandits.posterior import KnownNoise, Model, Posterior, Prior
 from radius.checks import Array, InputError, Key, finite_floats, position, whole_number
 from radius.noise import Gaussian, Noise, checked_noise
-from radius.output.text import Columns, Result, unclashed
+from radius.output.cells import Columns
+from radius.output.text import Result, unclashed
 from radius.preferences import Preference
 from radius.problem import LARGEST_MEAN, Problem
 

@@ -13,7 +13,8 @@ from radius.bandits.policies import named_policy
 from radius.bandits.posterior import Prior
 from radius.checks import Array, Indices, InputError, Mask, whole_number
 from radius.noise import Noise, checked_noise
-from radius.output.text import Columns, Result, number
+from radius.output.cells import Columns, number
+from radius.output.text import Result
 from radius.problem import Problem, require_best
 from radius.radii import Radii
 

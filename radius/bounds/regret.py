@@ -17,7 +17,8 @@ from radius.findings import Finding
 from radius.findings.bounds import LABELS, BoundSetting
 from radius.findings.premises import Premise
 from radius.noise import Noise, checked_noise
-from radius.output.text import Columns, Result, table_entry
+from radius.output.cells import Columns
+from radius.output.text import Result, table_entry
 from radius.problem import Problem, require_best
 from radius.radii import Radii, preference_radii
 from radius.remedies import as_keyword

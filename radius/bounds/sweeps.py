@@ -10,7 +10,8 @@ from radius.bounds.regret import RegretBounds
 from radius.checks import Array, InputError, Mask
 from radius.findings import sentences
 from radius.findings.bounds import LABELS, SWEPT, SweepSetting
-from radius.output.text import Columns, Result
+from radius.output.cells import Columns
+from radius.output.text import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)

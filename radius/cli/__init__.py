@@ -6,7 +6,7 @@ from radius.checks import InputError
 from radius.cli.flags import as_flag
 from radius.cli.parser import build_parser
 from radius.cli.streams import say
-from radius.output.text import printable
+from radius.output.cells import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:

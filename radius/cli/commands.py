@@ -18,9 +18,9 @@ from radius.cli.inputs import noise_of, source_of
 from radius.cli.streams import answer, say
 from radius.decision import Analysis
 from radius.noise import Noise
+from radius.output.cells import printable
 from radius.output.export import csv_file, csv_text, json_text
 from radius.output.files import check_writable, write_whole
-from radius.output.text import printable
 from radius.presentation import bounds as handout
 from radius.presentation.decision_data import document, full_table
 from radius.presentation.decision_sections import preamble, sections
@@ -95,6 +95,30 @@ def bound(arguments: Namespace) -> None:
         )
 
 
+def lesson(arguments: Namespace) -> None:
+    """Write an interactive lesson as one web page, which needs no server."""
+    from radius.teaching.lesson import lesson_page
+
+    if Path(arguments.page).suffix.lower() not in {".html", ".htm"}:
+        raise InputError(f"the page comes first and must end in .html, unlike {arguments.page}")
+    source = source_of(arguments)
+    _check_outputs(source, [arguments.page])
+    decision = Analysis.of(source, request_of(arguments))
+    with _interruptible():
+        page = lesson_page(decision, noise_of(arguments, decision)[0], arguments.horizon, as_flag)
+    write_whole(arguments.page, page.encode())
+    answer(f"Wrote {printable(arguments.page)}. Open it in a browser, or put it on a course site.")
+
+
+def homework(arguments: Namespace) -> None:
+    """Write a different sheet of exercises for each student, and the key."""
+    from radius.teaching.homework import write_homework
+
+    key = write_homework(Path(arguments.folder), arguments.students, arguments.seed)
+    where = printable(str(key.parent))
+    answer(f"Wrote {arguments.students:,.0f} sheets to {where}. The answers are in {key.name}.")
+
+
 def gallery(arguments: Namespace) -> None:
     """Draw the paper's figures anew, and ours."""
     from radius.gallery import build_gallery
@@ -110,7 +134,8 @@ def dashboard(arguments: Namespace) -> None:
     source = "paper" if arguments.source is None else source_of(arguments)
     if source != "paper" or arguments.settings:
         _print_notes(preamble(launch.open_with(source, request_of(arguments)), as_flag))
-    launch.serve(arguments.host, arguments.port, simulate_command)
+    with _interruptible():
+        launch.serve(arguments.host, arguments.port, simulate_command)
 
 
 def _noisy_decision(arguments: Namespace) -> tuple[Analysis, Noise, list[Section]]:

@@ -23,6 +23,10 @@ radius simulate paper --noise bernoulli --horizon 1e5 --repetitions 20""",
     "bound": """\
 radius bound paper
 radius bound --gaps 0.1,0.2 --objectives 2 --sigma 0.3 --latex""",
+    "lesson": """\
+radius lesson lesson.html
+radius lesson lesson.html models.csv --max accuracy --min cost --horizon 1000""",
+    "homework": "radius homework week-3 --students 30 --seed 2027",
     "gallery": "radius gallery figures --format pdf",
     "dashboard": """\
 radius dashboard
@@ -65,6 +69,8 @@ def build_parser() -> ArgumentParser:
     _analyze(command(commands.analyze))
     _simulate(command(commands.simulate))
     _bound(command(commands.bound))
+    _lesson(command(commands.lesson))
+    _homework(command(commands.homework))
     _gallery(command(commands.gallery))
     _dashboard(command(commands.dashboard))
     return parser
@@ -108,6 +114,21 @@ def _bound(parser: ArgumentParser) -> None:
     add("--latex", action="store_true", help="print the formula and tables for a handout")
     add("--csv", action="store_true", help="print each option's terms as CSV")
     add("--json", action="store_true", help="print one JSON object")
+
+
+def _lesson(parser: ArgumentParser) -> None:
+    parser.add_argument("page", metavar="FILE.html", help="the page to write")
+    inputs.add_source(parser, optional=True)
+    parser.set_defaults(source="paper")
+    add_request(parser, "table", "preference")
+    inputs.add_noise(parser)
+
+
+def _homework(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", help="where the sheets and key.csv go")
+    add("--students", type=values.count, required=True, metavar="N", help="how many sheets")
+    add("--seed", type=int, default=0, metavar="S", help="another gives other sheets (default: 0)")
 
 
 def _gallery(parser: ArgumentParser) -> None:

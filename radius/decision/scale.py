@@ -7,7 +7,7 @@ import numpy as np
 from radius.checks import Array, InputError, Mask
 from radius.decision.measurements import Measurements
 from radius.decision.roles import MAXIMIZE, MINIMIZE, Objectives
-from radius.output.text import number
+from radius.output.cells import number
 from radius.preferences import Constrained, named_preference
 from radius.problem import Problem
 from radius.statistics.samples import ROUNDING, Runs, Sample, Summaries

@@ -6,7 +6,8 @@ import numpy as np
 
 from radius.checks import Array, Indices
 from radius.findings import Finding, sentences
-from radius.output.text import Columns, Result
+from radius.output.cells import Columns
+from radius.output.text import Result
 from radius.problem import Problem
 
 

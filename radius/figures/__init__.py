@@ -52,13 +52,22 @@ class Drawing(Generic[_Arguments]):
         return with_matplotlib.draw(chart, ax)
 
 
-def image(charts: Chart | Sequence[Chart], file_format: str, columns: int = 2) -> bytes:
+def image(
+    charts: Chart | Sequence[Chart],
+    file_format: str,
+    columns: int = 2,
+    *,
+    dark: bool = False,
+    slide: bool = False,
+) -> bytes:
     """Draw charts as a file.
 
     Args:
         charts: One chart, or several to set side by side.
         file_format: "png", "svg" or "pdf".
         columns: How many charts go in a row.
+        dark: Whether to draw light on dark.
+        slide: Whether to fill a 16:9 page, of 1920 × 1080 pixels as a PNG, with one row.
 
     Returns:
         The file's bytes, which are the same each time.
@@ -68,19 +77,34 @@ def image(charts: Chart | Sequence[Chart], file_format: str, columns: int = 2) -
     from radius.figures import with_matplotlib
 
     return with_matplotlib.image(
-        [charts] if isinstance(charts, Chart) else charts, file_format, columns
+        [charts] if isinstance(charts, Chart) else charts,
+        file_format,
+        columns,
+        dark=dark,
+        slide=slide,
     )
 
 
-def save(charts: Chart | Sequence[Chart], path: str | Path, columns: int = 2) -> None:
+def save(
+    charts: Chart | Sequence[Chart],
+    path: str | Path,
+    columns: int = 2,
+    *,
+    dark: bool = False,
+    slide: bool = False,
+) -> None:
     """Write charts to a file.
 
     Args:
         charts: One chart, or several to set side by side.
         path: A name that ends in .png, .svg or .pdf.
         columns: How many charts go in a row.
+        dark: Whether to draw light on dark.
+        slide: Whether to fill a 16:9 page, of 1920 × 1080 pixels as a PNG, with one row.
     """
-    write_whole(path, image(charts, Path(path).suffix.lstrip(".").lower(), columns))
+    write_whole(
+        path, image(charts, Path(path).suffix.lstrip(".").lower(), columns, dark=dark, slide=slide)
+    )
 
 
 front = Drawing(objective_space.front)

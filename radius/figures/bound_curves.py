@@ -146,5 +146,11 @@ def _curve(role: str, points: Array, legend: str, dash: Dash) -> Line:
     hover = [f"{legend}: {power_of_ten(log10, 3)}" for log10 in points[:, 1].tolist()]
     finite = np.where(np.isfinite(points), points, np.nan)
     return Line(
-        role, finite, 3 if role in {"numerical", "mvn-ts"} else 2, dash, hover, legend=legend
+        role,
+        finite,
+        3 if role in {"numerical", "mvn-ts"} else 2,
+        dash,
+        hover,
+        legend=legend,
+        group=role,
     )

@@ -5,7 +5,7 @@ own cannot show 10^743, which is no float, or a break, and the dashboard's SVG h
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
@@ -14,7 +14,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from radius.checks import Array
-from radius.output.text import number, printable
+from radius.output.cells import number, printable
 
 # Okabe and Ito's colour-blind-safe hues, in mid-tones that show on white and on near-black.
 PALETTE = {
@@ -25,6 +25,7 @@ PALETTE = {
     "amber": "#B98A00",
     "sky": "#56B4E9",
     "grey": "#868B94",
+    "paper": "#FFFFFF",  # the background, which a dark theme replaces
 }
 ROLES = {
     "optimal": "orange",
@@ -42,6 +43,7 @@ ROLES = {
     "theorem_1": "green",
 }
 Dash = Literal["solid", "dash", "dot"]
+Ticks = Sequence[tuple[float, str]]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -52,6 +54,12 @@ class Mark:
     _: KW_ONLY
     legend: str = ""
     opacity: float = 1.0
+    group: str = ""
+    """Marks of one group are hidden together. By default a mark's legend is its group."""
+
+    @property
+    def key(self) -> str:
+        return self.group or self.legend
 
     @property
     def colour(self) -> str:
@@ -99,13 +107,31 @@ class Axis:
     title: str
     low: float
     high: float
-    named_ticks: Sequence[tuple[float, str]] | None = None
+    named_ticks: Ticks | None = None
+    ticks_between: Callable[[float, float], Ticks] | None = None
+    """Gives named ticks for a part of the axis."""
+
+    def part(self, start: float, end: float) -> "Axis":
+        """Return the part between two shares of the axis's length."""
+        low, high = (self.low + share * (self.high - self.low) for share in (start, end))
+        ticks = self.ticks_between(low, high) if self.ticks_between else self.named_ticks
+        return replace(self, low=low, high=high, named_ticks=ticks)
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
         if self.named_ticks is None:
             return [(at, number(at, 8)) for at in round_numbers(self.low, self.high)]
         return [(at, text) for at, text in self.named_ticks if self.low <= at <= self.high]
+
+
+@dataclass(frozen=True)
+class View:
+    """How a reader has chosen to look at a chart."""
+
+    window: tuple[float, float, float, float] | None = None
+    """Left, right, bottom and top, as shares of the whole axes."""
+    hidden: frozenset[str] = frozenset()
+    """The keys of the marks to leave out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +150,13 @@ class Chart:
         ticks = [text for axis in (self.x, self.y) for _, text in axis.ticks]
         labels = [mark.text if isinstance(mark, Label) else mark.legend for mark in self.marks]
         return " ".join([self.title, self.x.title, self.y.title, *ticks, *labels])
+
+    def viewed(self, view: View) -> "Chart":
+        """Return the chart as it is seen in this view."""
+        shown = replace(self, marks=[mark for mark in self.marks if mark.key not in view.hidden])
+        if view.window is None:
+            return shown
+        return replace(shown, x=self.x.part(*view.window[:2]), y=self.y.part(*view.window[2:]))
 
     def titled(self, title: str) -> "Chart":
         """Return the chart under another title."""
@@ -172,12 +205,18 @@ def log_axis(title: str, log10: ArrayLike) -> Axis:
     """Return an axis for values that are given as their logarithms."""
     linear = padded(title, log10, margin=0.04)
     low, high = min(linear.low, linear.high - 1.05), linear.high
+    return Axis(title, low, high, _log_ticks(low, high), _log_ticks)
+
+
+def _log_ticks(low: float, high: float) -> Ticks:
+    if high - low < 1 and abs(high) < 300:
+        return [(math.log10(at), number(at)) for at in round_numbers(10**low, 10**high, 4)]
     powers = {round(power) for power in round_numbers(low, high, most=7) if power % 1 == 0}
     ticks: list[tuple[float, str]] = [(power, power_text(power)) for power in sorted(powers)]
     if high - low < 2.5 and abs(high) < 6:
         between = [3 * 10.0**power for power in range(math.floor(low), math.ceil(high))]
         ticks += [(math.log10(value), number(value)) for value in between]
-    return Axis(title, low, high, ticks)
+    return ticks
 
 
 def power_text(power: int) -> str:

@@ -154,8 +154,11 @@ def agreement(agreed: Agreement) -> Chart:
         steps = xy(np.repeat(edges, 2)[1:-1], np.repeat(most, 2))
         marks.append(Line(colour, steps, 2.5, legend="" if single else short(names[at])))
     if single:
-        best = agreed.weights[agreed.closest, 0]
-        area = shapely.box(best.min() - 0.002, 0, best.max() + 0.002, agreed.agreed.max())
+        stretches = agreed.stretches() if len(names) == 2 else [(1.0, 1.0)]
+        top = agreed.agreed.max()
+        area = shapely.union_all(
+            [shapely.box(low - 0.002, 0, high + 0.002, top) for low, high in stretches]
+        )
         marks.insert(0, Area("optimal", area, opacity=0.25, legend="agrees best"))
     counts = [(count, f"{count:.0f}") for count in round_numbers(0, max(agreed.rounds, 4), 5)]
     y = Axis("picks explained", 0, 1.08 * agreed.rounds, counts)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -18,6 +18,7 @@ from radius.figures.chart import (
     Line,
     Mark,
     Points,
+    Ticks,
     band,
     log_axis,
     power_text,
@@ -26,7 +27,8 @@ from radius.figures.chart import (
     strokes,
     xy,
 )
-from radius.output.text import number, power_of_ten
+from radius.output.cells import number
+from radius.output.text import power_of_ten
 from radius.radii import Radii
 
 BOUND_NAMES = {
@@ -52,15 +54,20 @@ class _BrokenScale:
         decades = max(self.top_log10 - math.log10(self.break_at), 1)
         return np.where(above <= 0, 10 ** np.minimum(above, 0), 1 + _LOG_ROOM * above / decades)
 
-    def axis(self, title: str) -> Axis:
-        ticks = [
-            (value / self.break_at, number(value)) for value in round_numbers(0, self.break_at, 5)
-        ]
+    def ticks(self, low: float, high: float) -> Ticks:
+        linear = (
+            round_numbers(low * self.break_at, min(high, 1) * self.break_at, 5) if low < 1 else []
+        )
+        ticks = [(value / self.break_at, number(value)) for value in linear]
         first = math.log10(self.break_at)
-        for power in round_numbers(first, max(self.top_log10, first + 1), 3):
+        for power in round_numbers(first, max(self.top_log10, first + 1), 3 if low < 0.5 else 12):
             if power % 1 == 0 and (at := float(self.place(np.array(power)))) > 1.09:
                 ticks.append((at, power_text(int(power))))
-        return Axis(title, 0, 1 + _LOG_ROOM + 0.14, ticks)
+        return ticks
+
+    def axis(self, *, broken: bool) -> Axis:
+        high = 1 + _LOG_ROOM + 0.14 if broken else 1
+        return Axis("regret", 0, high, self.ticks(0, high), self.ticks)
 
 
 def regret(
@@ -87,11 +94,11 @@ def regret(
         top = max(top, numerical)
     top *= 1.16
     marks = [mark for run in runs for mark in _regret_marks(run, top)]
-    y = Axis("regret", 0, 1, [(value / top, number(value)) for value in round_numbers(0, top, 5)])
+    y = _BrokenScale(top, 0).axis(broken=False)
     if bounds:
         logs = np.array([bound.log10 for bound in bounds.all().values()])
         scale = _BrokenScale(top, float(logs[np.isfinite(logs)].max(initial=0)))
-        y = scale.axis("regret")
+        y = scale.axis(broken=True)
         marks = [
             Area("muted", shapely.box(0, 1, horizon, y.high), opacity=0.1),
             *marks,
@@ -99,18 +106,25 @@ def regret(
         ]
         marks.append(Label("muted", (0.5 * horizon, 1.24), "logarithmic in the grey", centred=True))
     if cursor is not None:
-        at, first = (
-            runs[0].episodes[cursor[1]],
-            xy(runs[0].episodes, runs[0].regret[cursor[0]] / top),
-        )
-        marks += [
-            Line("optimal", xy(at, [0, y.high]), 1, opacity=0.6),
-            Line("optimal", first, 1.8, legend="this run"),
-        ]
-        marks.append(Points("optimal", first[[cursor[1]]], 10))
-    return Chart(
-        "Regret and its bounds" if bounds else "Regret", Axis("episode", 0, horizon), y, marks
-    )
+        repetition, checkpoint = cursor
+        own = xy(runs[0].episodes, runs[0].regret[repetition] / top)
+        marks += [Line("optimal", own, 1.8, legend="this run"), *_cursor(own[checkpoint], y.high)]
+    title = "Regret and its bounds" if bounds else "Regret"
+    return Chart(title, Axis("episode", 0, horizon), y, marks)
+
+
+def _cursor(point: Array, height: float) -> list[Mark]:
+    return [
+        Line("optimal", xy(point[0], [0, height]), 1, opacity=0.6),
+        Points("optimal", point[None], 10),
+    ]
+
+
+def cursor_moved(chart: Chart, checkpoint: int) -> Chart:
+    """Return a chart of `regret` or `entering` with its cursor at another checkpoint."""
+    *others, curve, upright, _ = chart.marks
+    assert isinstance(curve, Line) and isinstance(upright, Line)
+    return replace(chart, marks=[*others, curve, *_cursor(curve.xy[checkpoint], upright.xy[1, 1])])
 
 
 def _regret_marks(run: Simulation, top: float) -> list[Mark]:
@@ -120,14 +134,21 @@ def _regret_marks(run: Simulation, top: float) -> list[Mark]:
         for episode, value in zip(x, mean, strict=True)
     ]
     return [
-        Area(run.policy, band(x, low / top, high / top), opacity=0.18),
-        Line(run.policy, strokes(xy(x, run.regret[:_SINGLE_RUNS] / top)), 0.7, opacity=0.35),
+        Area(run.policy, band(x, low / top, high / top), opacity=0.18, group=run.policy),
+        Line(
+            run.policy,
+            strokes(xy(x, run.regret[:_SINGLE_RUNS] / top)),
+            0.7,
+            opacity=0.35,
+            group=run.policy,
+        ),
         Line(
             run.policy,
             xy(x, mean / top),
             3,
             hover=hover,
             legend=f"{run.policy}: {number(mean[-1], 3)}",
+            group=run.policy,
         ),
     ]
 
@@ -159,6 +180,7 @@ def _bound_marks(bounds: RegretBounds, scale: _BrokenScale) -> list[Mark]:
                 "dash" if bound.applies else "dot",
                 hover,
                 legend=legend,
+                group=name,
             )
         )
     return marks
@@ -179,10 +201,7 @@ def entering(run: Simulation, radii: Radii, cursor: int | None = None) -> Chart:
         Line("front", xy(x, inside), 2.5, legend="all inside their balls"),
     ]
     if cursor is not None:
-        marks += [
-            Line("optimal", xy(x[cursor], [0, 1]), 1, opacity=0.6),
-            Points("optimal", xy(x, inside)[[cursor]], 10),
-        ]
+        marks += _cursor(xy(x, inside)[cursor], 1)
     y = Axis("repetitions", -0.03, 1.05, [(share, f"{share:.0%}") for share in (0, 0.5, 1)])
     return Chart("Inside the balls, the choice is right", log_axis("episode", x), y, marks)
 

@@ -6,17 +6,20 @@ import numpy as np
 
 from radius.bandits import Proposal, Simulation
 from radius.bounds.premises import half_gap_failures, half_gap_witness
-from radius.checks import Array, InputError, Key
+from radius.checks import Array, Indices, InputError, Key
 from radius.decision.scale import Scale
 from radius.figures.chart import Chart, Label, Line, Mark, Points, short, strokes
+from radius.figures.lens import SMALL, lenses
 from radius.figures.plane import MOST_LABELS, MOST_POINTS, Plane, role_of, winners_first
-from radius.output.text import listing, number
+from radius.output.cells import number
+from radius.output.text import listing
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained
 from radius.problem import Problem
 from radius.radii import Radii, Witness, preference_radii
 
 MOST_BALLS = 30
+_FEW_OPTIONS = 4
 
 
 def front(problem: Problem) -> Chart:
@@ -63,7 +66,8 @@ def balls(
 ) -> Chart:
     """Every option's ball, the level that separates them, and the front.
 
-    Beyond 30 options only the smallest balls are drawn.
+    The winner's ball and its closest rival's stand out, and are shown enlarged too if they are
+    tiny. Beyond 30 options only the smallest balls are drawn.
 
     Args:
         radii: What `preference_radii` returned.
@@ -76,11 +80,14 @@ def balls(
     order = winners_first(problem, rho)
     winners = order[problem.optimal[order]][:MOST_BALLS]
     rivals = order[~problem.optimal[order]][: MOST_BALLS if len(rho) <= MOST_BALLS else 6]
-    closest, framed = rivals[:1], problem.means
-    if zoom and len(closest):
-        near = np.append(winners[:1], closest)
-        framed = np.vstack([problem.means[near] + sign * rho[near, None] for sign in (-1, 1)])
-    plane = Plane.around(problem, framed, pair, tight=zoom)
+    closest = rivals[:1]
+    near = np.append(winners[:1], closest)
+    plane = _framing(radii, near, pair, zoom=zoom)
+    small = [
+        (option, float(rho[option]), role_of(problem, option))
+        for option in near.tolist()
+        if 1e-9 < rho[option] / plane.side < SMALL
+    ]
     marks = [
         *plane.level_set(radii.level, "winner's lowest score"),
         *plane.thresholds(),
@@ -95,10 +102,24 @@ def balls(
             "optimal", problem.means[winners], rho[winners], bold=True, legend="winner's ball"
         ),
         *plane.options(order),
+        *lenses(plane, small, radii.level, witness),
         *(_errors(plane, witness) if witness else []),
     ]
     radius = f", ρ⋆ = {number(radii.rho_star, 4)}" if problem.best else ""
     return plane.chart(f"{_best(problem)}{radius}", marks, scale)
+
+
+def _framing(radii: Radii, near: Indices, pair: tuple[Key, Key], *, zoom: bool) -> Plane:
+    """Frame the balls of the options in `near` alone, or else all the options.
+
+    Among a few options every ball matters, so then they are all framed whole.
+    """
+    problem = radii.problem
+    if not np.isfinite(radii.rho).all() or not (zoom or len(radii.rho) <= _FEW_OPTIONS):
+        return Plane.around(problem, problem.means, pair)
+    framed = near if zoom else np.arange(len(radii.rho))
+    corners = [problem.means[framed] + sign * radii.rho[framed, None] for sign in (-1, 1)]
+    return Plane.around(problem, np.vstack(corners), pair, tight=zoom)
 
 
 def half_gaps(problem: Problem) -> Chart:
@@ -144,25 +165,35 @@ def half_gaps(problem: Problem) -> Chart:
     return plane.chart("Theorem 1's radii reach too far", marks)
 
 
-def estimates(run: Simulation, radii: Radii, checkpoint: int = -1, repetition: int = 0) -> Chart:
-    """One run's estimates and posteriors at a checkpoint, with the three smallest balls.
+def estimates(
+    run: Simulation, radii: Radii, checkpoint: int = -1, repetition: int = 0, *, zoom: bool = False
+) -> Chart:
+    """One run's estimates at a checkpoint, with the ball of each that is still outside its own.
 
     Args:
         run: A simulation with `estimates=True`.
         radii: What `preference_radii` returned.
         checkpoint: A position in `run.episodes`.
         repetition: Which of the runs to show.
+        zoom: Whether to frame the winner and its closest rival.
     """
     inside = run.inside(radii)[repetition, checkpoint]
     assert run.estimates is not None and run.spreads is not None
     problem, means = run.problem, run.estimates[repetition, checkpoint]
-    plane = Plane.around(problem, np.vstack([problem.means, np.zeros(len(problem.objectives))]))
     order = winners_first(problem, radii.rho)
-    shown, near = order[:MOST_LABELS], order[:3]
+    shown, near = order[:MOST_LABELS], order[:2]
+    origin = np.zeros(len(problem.objectives))  # where the estimates start
+    plane = Plane.around(problem, np.vstack([problem.means, origin]))
+    if zoom:
+        plane = _framing(radii, near, (0, 1), zoom=True)
+    outside = shown[2:][~inside[shown[2:]]]
     turn = np.linspace(0, 2 * np.pi, 41)[:, None]
     spreads = run.spreads[repetition, checkpoint][near, None, :2]
     circles = means[near, None, :2] + spreads * np.hstack([np.cos(turn), np.sin(turn)])
     marks = plane.thresholds()
+    marks += plane.squares(
+        "witness", problem.means[outside], radii.rho[outside], bold=False, faint=0.55
+    )
     for option in near[::-1].tolist():
         marks += plane.squares(
             role_of(problem, option), problem.means[[option]], radii.rho[[option]], bold=True

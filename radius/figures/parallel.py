@@ -18,7 +18,8 @@ from radius.figures.chart import (
     xy,
 )
 from radius.figures.plane import role_of, winners_first
-from radius.output.text import number, subject
+from radius.output.cells import number
+from radius.output.text import subject
 from radius.radii import Radii, Witness
 
 _MOST_LINES = 1_000

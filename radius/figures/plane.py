@@ -22,7 +22,7 @@ from radius.figures.chart import (
     strokes,
     xy,
 )
-from radius.output.text import number
+from radius.output.cells import number
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained
 from radius.problem import Problem
@@ -30,7 +30,8 @@ from radius.problem import Problem
 MOST_LABELS = 14
 MOST_POINTS = 3_000
 _MOST_LETTERS = 80  # in all the names together, so that long ones do not bury the picture
-_GRID = 360
+_GRID = 240
+_FEW_BALLS = 2  # more outlines than this make a tangle, and are drawn faintly
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,14 @@ class Plane:
         return Chart(title, axes[0], axes[1], marks, square=True)
 
     def squares(
-        self, role: str, centres: Array, radii: Array, *, bold: bool, legend: str = ""
+        self,
+        role: str,
+        centres: Array,
+        radii: Array,
+        *,
+        bold: bool,
+        legend: str = "",
+        faint: float = 0.2,
     ) -> list[Mark]:
         """Draw balls, which are squares. Those that hold the whole window are left out."""
         window = shapely.box(*(self.low - self.side), *(self.low + 2 * self.side))
@@ -89,17 +97,18 @@ class Plane:
         if not len(boxes):
             return []
         if not bold:
-            return [Line(role, outlines, 1, opacity=max(0.5, 0.9 / len(boxes)), legend=legend)]
+            opacity = 0.55 if len(boxes) <= _FEW_BALLS else faint
+            return [Line(role, outlines, 1, opacity=opacity, legend=legend)]
         return [
-            Area(role, shapely.union_all(boxes), opacity=0.22),
-            Line(role, outlines, 1.6, legend=legend),
+            Area(role, shapely.union_all(boxes), opacity=0.3, group=legend),
+            Line(role, outlines, 2, legend=legend),
         ]
 
-    def level_set(self, level: float, legend: str) -> list[Mark]:
+    def level_set(self, level: float, legend: str, grid: int = _GRID) -> list[Mark]:
         """Shade where the preference scores at least this level, and draw the edge."""
         if not self.whole or not np.isfinite(level):
             return []
-        steps = np.linspace(-0.02, 1.02, _GRID) * self.side
+        steps = np.linspace(-0.02, 1.02, grid) * self.side
         x, y = self.low[0] + steps, self.low[1] + steps
         scores = self.problem.preference(xy(x, y[:, None]))
         # A jump to the floor would otherwise pull the edge to one side of its cell.
@@ -113,7 +122,7 @@ class Plane:
         shape = shapely.MultiPolygon([(outer, holes) for outer, *holes in rings]).simplify(
             self.side / 900
         )
-        shaded = Area("optimal", shape, opacity=0.07)
+        shaded = Area("optimal", shape, opacity=0.07, group=legend)
         return [shaded, Line("optimal", strokes(shaded.rings()), 1.6, "dash", legend=legend)]
 
     def thresholds(self) -> list[Mark]:
@@ -139,8 +148,8 @@ class Plane:
             Line(
                 "front",
                 xy(np.append(edge[0], x), np.append(y, edge[1])),
-                1.6,
-                opacity=0.8,
+                1.2,
+                opacity=0.55,
                 legend=legend,
             )
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations, product
 from typing import TYPE_CHECKING
@@ -9,8 +10,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from radius.checks import Array, InputError
-from radius.figures.chart import Chart, Label, Line, Mark, Points, padded, short, strokes
+from radius.figures.chart import (
+    Axis,
+    Chart,
+    Label,
+    Line,
+    Mark,
+    Points,
+    round_numbers,
+    short,
+    strokes,
+)
 from radius.figures.plane import MOST_LABELS, MOST_POINTS, role_of, winners_first
+from radius.output.cells import number
 from radius.radii import Radii, Witness
 
 if TYPE_CHECKING:
@@ -20,7 +32,6 @@ _CORNERS = np.array(list(product([-1.0, 1.0], repeat=3)))
 _EDGES = np.array(
     [pair for pair in combinations(_CORNERS, 2) if np.abs(pair[0] - pair[1]).sum() == 2]
 )
-_VIEW = np.array([[0.87, 0.17], [0.5, -0.3], [0, 0.94]])  # from above and to one side
 _MOST_CUBES = 4
 
 
@@ -51,27 +62,64 @@ def _marks(radii: Radii, witness: Witness | None) -> tuple[list[Points | Line], 
     return marks, order[: MOST_LABELS if len(order) < 60 else 2].tolist()
 
 
-def cubes(radii: Radii, witness: Witness | None = None) -> Chart:
-    """The smallest balls of a problem in three objectives, from a fixed point of view.
+def cubes(
+    radii: Radii, witness: Witness | None = None, turn: float = 30, tilt: float = 20
+) -> Chart:
+    """The smallest balls of a problem in three objectives.
 
     Args:
         radii: What `preference_radii` returned.
         witness: A witness of those radii, to mark.
+        turn: The degrees by which the picture is turned about its upright axis.
+        tilt: The degrees from which it is seen from above.
     """
     problem, (solid, named) = radii.problem, _marks(radii, witness)
     low, high = min(0.0, problem.means.min()), max(1.0, problem.means.max())
-    frame = low + (high - low) * (_EDGES + 1) / 2
-    marks: list[Mark] = [Line("muted", strokes(frame) @ _VIEW, 1, opacity=0.4)]
-    marks += [replace(mark, xy=mark.xy @ _VIEW) for mark in solid]
-    for name, end in zip(problem.objectives, low + (high - low) * np.eye(3), strict=True):
-        marks.append(Line("muted", np.array([np.full(3, low), end]) @ _VIEW, 2))
-        marks.append(Label("muted", (end @ _VIEW), short(name)))
+    view, middle = _projection(turn, tilt), (low + high) / 2
+
+    def flat(points: Array) -> Array:
+        return (points - middle) @ view / (high - low)
+
+    marks: list[Mark] = [
+        Line("muted", flat(strokes(middle + (high - middle) * _EDGES)), 1, opacity=0.4)
+    ]
+    marks += [replace(mark, xy=flat(mark.xy)) for mark in solid]
     marks += [
-        Label(role_of(problem, at), (problem.means[at] @ _VIEW), short(problem.option_name(at)))
+        Label(role_of(problem, at), flat(problem.means[at]), short(problem.option_name(at)))
         for at in named
     ]
-    x, y = (replace(padded("", ends, 0.12), named_ticks=[]) for ends in (frame @ _VIEW).T)
-    return Chart("The smallest balls are cubes", x, y, marks, square=True, bare=True)
+    for objective, name in enumerate(problem.objectives):
+        marks += _numbered_edge(short(name, 12), objective, low, high, flat)
+    axis = Axis("", -1.02, 1.02, [])
+    return Chart("The smallest balls are cubes", axis, axis, marks, square=True, bare=True)
+
+
+def _projection(turn: float, tilt: float) -> Array:
+    """Return the 3 × 2 matrix that takes a point to its place across and up the picture."""
+    (cos_turn, cos_tilt), (sin_turn, sin_tilt) = (
+        f(np.radians([turn, tilt])) for f in (np.cos, np.sin)
+    )
+    across = [cos_turn, -sin_turn, 0]
+    up = [sin_turn * sin_tilt, cos_turn * sin_tilt, cos_tilt]
+    return np.transpose([across, up])
+
+
+def _numbered_edge(
+    name: str, objective: int, low: float, high: float, flat: Callable[[Array], Array]
+) -> list[Mark]:
+    """Write an objective's name and numbers beside an edge on the outline of the frame."""
+    along = _EDGES[_EDGES[:, 0, objective] != _EDGES[:, 1, objective]]
+    ends = flat((low + high) / 2 + (high - low) / 2 * along)
+    # The lowest edge for a level objective, and the leftmost for the upright one.
+    start, end = ends[ends.mean(axis=1)[:, 0 if objective == 2 else 1].argmin()]
+    centre, across = (start + end) / 2, np.array([start[1] - end[1], end[0] - start[0]])
+    outward = across * np.sign(across @ centre) / (np.hypot(*across) or 1)
+    marks: list[Mark] = [Line("muted", np.array([start, end]), 1.5)]
+    marks.append(Label("muted", centre + 0.24 * outward, name, centred=True))
+    for value in round_numbers(low, high, 2):
+        place = start + (value - low) / (high - low) * (end - start)
+        marks.append(Label("muted", place + 0.1 * outward, number(value, 3), centred=True))
+    return marks
 
 
 def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) -> go.Figure:
@@ -109,10 +157,10 @@ def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) ->
             "hoverinfo": "text" if mark.hover else "skip",
         }
         traces.append(go.Scatter3d(**_xyz(mark.xy), **style, **hover, opacity=mark.opacity))
-    names = [inert(short(problem.option_name(at))) for at in named[:_MOST_CUBES]]
+    names = [_without_markup(short(problem.option_name(at))) for at in named]
     traces.append(
         go.Scatter3d(
-            **_xyz(problem.means[named[:_MOST_CUBES]]),
+            **_xyz(problem.means[named]),
             mode="text",
             textposition="top right",
             text=names,
@@ -120,7 +168,7 @@ def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) ->
         )
     )
     scene = {
-        f"{axis}axis": {"title": inert(short(name))}
+        f"{axis}axis": {"title": _without_markup(short(name))}
         for axis, name in zip("xyz", problem.objectives, strict=True)
     }
     view = {
@@ -132,6 +180,11 @@ def cubes_3d(radii: Radii, witness: Witness | None = None, height: int = 460) ->
     return go.Figure(
         traces, {"scene": scene | view, "height": height, "margin": margin, "showlegend": False}
     )
+
+
+def _without_markup(text: str) -> str:
+    """Swap the brackets of tags for look-alikes, as a 3-D scene would show their escapes."""
+    return text.replace("<", "‹").replace(">", "›")
 
 
 def _xyz(points: Array) -> dict[str, Array]:

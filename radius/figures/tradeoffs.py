@@ -18,6 +18,7 @@ from radius.figures.chart import (
     strokes,
     xy,
 )
+from radius.output.text import subject
 from radius.problem import Problem
 from radius.radii import Tradeoff, preference_radii
 
@@ -39,7 +40,12 @@ def tradeoff(
     if not len(x):
         raise InputError("every option is optimal, so there is nothing to trade")
     rivals = np.flatnonzero(~problem.optimal)
-    rivals = rivals[np.argsort(curves.rho[0, rivals], kind="stable")][:_MOST_CURVES]
+    # The closest rival is that of the marked ρ⋆, as in the picture of the balls.
+    marked = curves.uniform_radius if rho_star is None else rho_star
+    after = min(max(int(np.searchsorted(x, marked)), 1), len(x) - 1)
+    share = (marked - x[after - 1]) / (x[after] - x[after - 1]) if after else 0.0
+    at_mark = (1 - share) * curves.rho[after - 1] + share * curves.rho[after]
+    rivals = rivals[np.argsort(at_mark[rivals].round(12), kind="stable")][:_MOST_CURVES]
     right = float(x[-1]) or 0.01
     # The closest rival must stay readable, so far ones are left out.
     top = 1.12 * max(min(curves.rho[0, rivals].max(), 4 * curves.rho[0, rivals[0]]), right)
@@ -47,11 +53,16 @@ def tradeoff(
     marks: list[Mark] = [
         Line("muted", xy([0, right], [0, right]), 1.5, "dot", legend="equal radii"),
         Line("rival", strokes(xy(x, curves.rho[:, rivals[1:]].T)), 1.2, opacity=0.55),
-        Line("rival", xy(x, curves.rho[:, rivals[0]]), 2.5, legend=curves.method.replace("-", " ")),
+        Line(
+            "rival",
+            xy(x, curves.rho[:, rivals[0]]),
+            2.5,
+            legend=f"closest rival, {subject(short(problem.option_name(rivals[0])))}",
+        ),
     ]
     if check:
         rings = xy(check.rho_star, check.rho[:, rivals].T).reshape(-1, 2)
-        marks.append(Points("rival", rings, 6, True, legend=check.method, opacity=0.7))
+        marks.append(Points("rival", rings, 6, True, legend=f"by {check.method}", opacity=0.7))
     kinked = [
         at
         for at in np.flatnonzero(np.isfinite(curves.kinks)).tolist()

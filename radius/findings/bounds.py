@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from radius.findings import Finding
 from radius.findings.premises import Monotony
-from radius.output.text import number, number_below
+from radius.output.cells import number
+from radius.output.text import number_below
 from radius.remedies import Speller
 
 LABELS = {

@@ -6,7 +6,8 @@ from enum import Enum
 from typing import ClassVar
 
 from radius.findings import Finding
-from radius.output.text import listing, number, plural, subject
+from radius.output.cells import number
+from radius.output.text import listing, plural, subject
 from radius.remedies import Speller, as_keyword
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from radius.findings import Finding
-from radius.output.text import listing, number
+from radius.output.cells import number
+from radius.output.text import listing
 from radius.remedies import Remedy, Speller
 
 

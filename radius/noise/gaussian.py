@@ -19,7 +19,7 @@ from radius.checks import (
 from radius.noise.base import Noise
 from radius.noise.covariances import checked_covariance, diagonal_covariances, square_root
 from radius.numerics.normals import standard_normals
-from radius.output.text import number
+from radius.output.cells import number
 from radius.problem import LARGEST_MEAN, Problem
 
 

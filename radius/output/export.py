@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from radius.output.text import Columns
+from radius.output.cells import Columns
 
 _JSON = msgspec.json.Encoder(enc_hook=lambda numpy_value: numpy_value.tolist())
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")

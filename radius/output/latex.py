@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from radius.output.text import Columns, cell
+from radius.output.cells import Columns, cell
 
 _SYMBOLS = (
     {symbol: "\\" + symbol for symbol in "&%$#_{}"}

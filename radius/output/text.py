@@ -8,12 +8,8 @@ from collections.abc import Collection, Sequence
 from decimal import ROUND_DOWN, Context
 from typing import TYPE_CHECKING
 
-from radius.output.html import PRINTED_ROWS as PRINTED_ROWS
-from radius.output.html import Columns as Columns
-from radius.output.html import cell as cell
+from radius.output.cells import PRINTED_ROWS, Columns, cell, number, printable
 from radius.output.html import html_table, notebook_output, typeset_paragraphs
-from radius.output.html import number as number
-from radius.output.html import printable as printable
 
 if TYPE_CHECKING:
     import pandas as pd

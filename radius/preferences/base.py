@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Key, Mask, as_floats, assign, finite_floats, position
-from radius.output.text import number
+from radius.output.cells import number
 from radius.preferences.gates import Gates
 
 Weights = ArrayLike | Mapping[Any, float]

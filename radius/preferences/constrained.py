@@ -18,7 +18,8 @@ from radius.checks import (
     finite_number,
     position,
 )
-from radius.output.text import listing, number
+from radius.output.cells import number
+from radius.output.text import listing
 from radius.preferences.base import Preference
 from radius.preferences.gates import Gates
 from radius.preferences.linear import Linear

@@ -3,7 +3,7 @@
 import numpy as np
 
 from radius.checks import Array, InputError
-from radius.output.text import number
+from radius.output.cells import number
 from radius.preferences.base import Preference
 
 _PROBES = 256

@@ -7,8 +7,9 @@ import numpy as np
 from radius.bounds import Bound, RegretBounds
 from radius.bounds.premises import half_gap_failures, half_gap_witness
 from radius.findings.bounds import LABELS
+from radius.output.cells import PRINTED_ROWS, Columns, number
 from radius.output.latex import latex_table, latex_text
-from radius.output.text import PRINTED_ROWS, Columns, first_rows, number, power_of_ten, subject
+from radius.output.text import first_rows, power_of_ten, subject
 from radius.presentation.sections import Section, Topic
 from radius.presentation.worked import worked_out
 

@@ -7,8 +7,9 @@ from typing import Any
 from radius.decision import Analysis, Request
 from radius.decision.request import DEFAULTS, SETTINGS
 from radius.findings import sentences
+from radius.output.cells import Columns
 from radius.output.html import html_section, html_table, notebook_output, typeset_paragraphs
-from radius.output.text import Columns, Result
+from radius.output.text import Result
 from radius.presentation.decision_data import full_table
 from radius.presentation.decision_sections import sections
 from radius.presentation.sections import Topic, text_sections

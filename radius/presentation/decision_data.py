@@ -7,8 +7,9 @@ from typing import Any
 from radius.checks import Array
 from radius.decision import Analysis
 from radius.findings import sentences
+from radius.output.cells import Columns
 from radius.output.export import json_rows
-from radius.output.text import Columns, unclashed
+from radius.output.text import unclashed
 from radius.remedies import Speller
 
 

@@ -11,7 +11,8 @@ from radius.decision import Analysis
 from radius.decision.cautions import rows_left_out
 from radius.decision.scale import Scale
 from radius.findings import sentences
-from radius.output.text import Columns, listing, number, rounded_down, subject, unclashed
+from radius.output.cells import Columns, number
+from radius.output.text import listing, rounded_down, subject, unclashed
 from radius.preferences import Linear, Lp, Weighted
 from radius.presentation.decision_data import score_columns
 from radius.presentation.sections import Section, Topic

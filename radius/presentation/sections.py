@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from radius.output.text import Columns, printable, text_table
+from radius.output.cells import Columns, printable
+from radius.output.text import text_table
 
 
 class Topic(Enum):

@@ -10,17 +10,10 @@ from radius.bounds import RegretBounds
 from radius.bounds.formulas import PaperFormula
 from radius.checks import InputError, Key, position
 from radius.findings.bounds import LABELS
+from radius.output.cells import Columns, number
 from radius.output.html import html_table, notebook_output, paragraphs
 from radius.output.latex import latex_number
-from radius.output.text import (
-    Columns,
-    Result,
-    number,
-    number_below,
-    power_of_ten,
-    subject,
-    table_entry,
-)
+from radius.output.text import Result, number_below, power_of_ten, subject, table_entry
 
 MEANINGS = {
     "A": "plays while the optimal option is poorly sampled",

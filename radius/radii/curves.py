@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from radius.checks import Array, InputError, whole_number
-from radius.output.text import Columns, Result, number
+from radius.output.cells import Columns, number
+from radius.output.text import Result
 from radius.preferences import Chebyshev
 from radius.problem import Problem
 from radius.radii.valid_radii import solver_for

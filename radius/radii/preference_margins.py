@@ -8,7 +8,8 @@ import numpy as np
 
 from radius.checks import Array, Indices, InputError, Mask
 from radius.numerics.simplex import weight_grid
-from radius.output.text import Columns, Result, listing
+from radius.output.cells import Columns
+from radius.output.text import Result, listing
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained, Weighted
 from radius.problem import TIE, Problem

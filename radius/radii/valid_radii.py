@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from radius.checks import Array, InputError, Key, finite_number, position
-from radius.output.text import Columns, Result, number
+from radius.output.cells import Columns, number
+from radius.output.text import Result
 from radius.preferences import Solvable
 from radius.problem import Problem, merit
 from radius.radii.bisection import Bisection

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from radius.checks import Array, Indices, InputError
-from radius.output.text import Columns, Result, listing, number, subject
+from radius.output.cells import Columns, number
+from radius.output.text import Result, listing, subject
 from radius.problem import TIE, Problem, merit, winners
 from radius.radii.solver import just_inside
 

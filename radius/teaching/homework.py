@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from radius.checks import InputError, whole_number
+from radius.output.cells import Columns
 from radius.output.export import csv_file
 from radius.output.files import write_whole
-from radius.output.text import Columns, listing
+from radius.output.text import listing
 from radius.teaching.homework_exercises import Sheet, draw_sheets
 from radius.teaching.homework_page import sheet_page
 

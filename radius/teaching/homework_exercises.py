@@ -16,7 +16,7 @@ import numpy as np
 from radius.bounds import regret_bounds
 from radius.checks import Array
 from radius.noise import Gaussian
-from radius.output.text import Columns, number
+from radius.output.cells import Columns, number
 from radius.pareto import pareto_mask
 from radius.preferences import Chebyshev, EpsilonConstraint, Linear, Preference
 from radius.problem import Problem
