@@ -1,4 +1,4 @@
-"""A served dashboard and a Chromium to drive it, for the browser tests and the benchmarks."""
+"""A served dashboard and browsers to drive it, for the browser tests and the benchmarks."""
 
 import re
 import shutil
@@ -13,16 +13,20 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+FIREFOX = shutil.which("firefox-esr")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-@contextmanager
-def served(*arguments):
-    """Run `radius dashboard`, and yield its address once it answers."""
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "radius", "dashboard", *arguments, "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def served(*arguments, **options):
+    """Run `radius dashboard`, and yield its address once it answers. `options` are Popen's."""
+    command = [sys.executable, "-m", "radius", "dashboard", *arguments, "--port", str(free_port())]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
             yield re.search(r"http://\S+", server.stdout.readline()).group()
         finally:
@@ -30,10 +34,16 @@ def served(*arguments):
             print(server.communicate(timeout=20)[0], end="", file=sys.stderr)
 
 
+def launch(playwright, name):
+    if name == "firefox":
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        yield launch(playwright, "chromium")
 
 
 def settle(page):

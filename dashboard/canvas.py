@@ -1,100 +1,126 @@
-"""A square chart whose points can be dragged or clicked, which Plotly's cannot in Streamlit."""
+"""Charts on a page. What is hidden or zoomed is kept here, so that a download shows the same."""
 
+import re
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
-import streamlit as st
 
+from radius import figures
 from radius.checks import Array
-from radius.figures.chart import Area, Chart, Line, Mark, Points
-from radius.figures.placement import FONT_PIXELS, place_labels
+from radius.figures import with_svg
+from radius.figures.chart import Chart, View
 
-from . import show
+from . import actions, components, show, state
+from .components import Event
 
-SIDE = 360
-_SCRIPT = Path(__file__).with_name("canvas.js").read_text(encoding="utf-8")
-_STYLE = Path(__file__).with_name("canvas.css").read_text(encoding="utf-8")
+_UNUSUAL_LETTER = re.compile("[^\x00-\u04ff\u2000-\u22ff]")  # not Latin, Greek, Cyrillic or maths
+_NARROWEST_WINDOW = 1e-3
+
+
+class Handle(NamedTuple):
+    """An option that can be dragged or clicked. Its ball shows while it is pointed at."""
+
+    option: int
+    name: str
+    point: Array
+    radius: float = 0.0
 
 
 def canvas(
     chart: Chart,
     name: str,
-    handles: Sequence[tuple[int, str, Array]] = (),
+    height: int = 300,
     *,
-    on_drag: Callable[[int, float, float], None] | None = None,
-    on_click: Callable[[int], None] | None = None,
+    handles: Sequence[Handle] = (),
+    on_drag: Callable[[int, Array], None] | None = None,
+    on_pick: Callable[[int, int], None] | None = None,
+    on_turn: Callable[[float, float], None] | None = None,
+    round_: int = 0,
 ) -> None:
-    """Show a chart. Each handle is an option's position, its name, and where it is drawn."""
-    low, high = np.array([[chart.x.low, chart.y.low], [chart.x.high, chart.y.high]])
+    """Show a chart with its downloads.
 
-    def pixels(points: Array) -> Array:
-        return np.clip(((points - low) / (high - low) * [1, -1] + [0, 1]) * SIDE, -1e5, 1e5).round(
-            1
-        )
+    `on_drag` gets an option and its new point, `on_pick` an option and the `round_` in which it was
+    shown, and `on_turn` the shares of the picture that a stroke went across and down.
+    """
 
-    def touched() -> None:
-        if event := st.session_state[f"canvas-{name}"].get("touched"):
-            point = low + (high - low) * np.clip([event["x"] / SIDE, 1 - event["y"] / SIDE], 0, 1)
-            if on_drag:
-                on_drag(
-                    int(event["option"]),
-                    *point.round(3 - round(np.log10(high[0] - low[0]))).tolist(),
-                )
-            elif on_click:
-                on_click(int(event["option"]))
+    def handle(event: Event) -> None:
+        match event["do"]:
+            case "save":
+                actions.ask(f"figure-{name}", event)
+            case "drag" if on_drag:
+                on_drag(int(event["option"]), _rounded_point(chart, event["to"]))
+            case "pick" if on_pick:
+                on_pick(int(event["option"]), int(event["round"]))
+            case "turn" if on_turn:
+                on_turn(*(np.subtract(event["to"], event["from"]) / with_svg.SIDE))
+            case _:
+                views = state.visit().views
+                views[name] = _looked_at(views.get(name, View()), event)
 
+    view = state.visit().views.get(name, View())
+    if chart.square:
+        view = replace(view, window=None)
     data = {
-        "side": SIDE,
-        "font": FONT_PIXELS,
-        "title": chart.title,
-        "axes": [
-            {
-                "title": axis.title,
-                "ticks": [
-                    [(at - axis.low) / (axis.high - axis.low) * SIDE, text]
-                    for at, text in axis.ticks
-                ],
-            }
-            for axis in (chart.x, chart.y)
-        ],
-        "marks": [shape for mark in chart.marks if (shape := _shape(mark, pixels))],
-        "labels": [
-            [
-                *(pixels(np.array(label.at)) + np.array([right, -up])).tolist(),
-                label.text,
-                label.colour,
-            ]
-            for label, right, up in place_labels(chart, SIDE, SIDE)
-        ],
-        "handles": [[option, text, *pixels(point).tolist()] for option, text, point in handles],
+        "chart": with_svg.describe(chart, height, view),
+        "handles": _handles(chart, handles),
         "draggable": on_drag is not None,
+        "turnable": on_turn is not None,
+        "zoomable": not (chart.square or chart.bare),
+        "zoomed": view.window is not None,
+        "round": round_,
     }
-    component = st.components.v2.component("radius_canvas", css=_STYLE, js=_SCRIPT)
-    component(key=f"canvas-{name}", data=data, on_touched_change=touched)
-    show.figure_downloads(chart, name)
+    components.mount("canvas", f"figure-{name}", data, handle)
+    if how := state.visit().asked.get(f"figure-{name}"):
+        save(chart.viewed(view), f"figure-{name}", name, how)
+    _warn_of_missing_letters(chart)
 
 
-def _shape(mark: Mark, pixels: Callable[[Array], Array]) -> dict[str, Any] | None:
-    common = {"colour": mark.colour, "opacity": mark.opacity, "legend": mark.legend}
-    if isinstance(mark, Points):
-        return common | {
-            "points": pixels(mark.xy).tolist(),
-            "size": mark.size,
-            "hollow": mark.hollow,
-        }
-    if isinstance(mark, Line):
-        return common | {"path": _path(pixels(mark.xy)), "width": mark.width, "dash": mark.dash}
-    if isinstance(mark, Area):
-        return common | {
-            "path": "".join(_path(pixels(ring)) for ring in mark.rings()),
-            "filled": True,
-        }
-    return None
+def save(chart: Chart, click: str, stem: str, how: Event) -> None:
+    """Answer a click on one of a chart's download buttons."""
+    slide = bool(how["slide"])
+    image = figures.image(chart, how["format"], dark=bool(how["dark"]), slide=slide)
+    actions.deliver(click, f"{stem}{'-slide' if slide else ''}.{how['format']}", image)
 
 
-def _path(points: Array) -> str:
-    broken = np.isnan(points[:, 0])
-    steps = zip(np.append(True, broken).tolist(), points.tolist(), broken, strict=False)
-    return "".join(f"{'M' if new else 'L'}{x},{y}" for new, (x, y), skip in steps if not skip)
+def _handles(chart: Chart, handles: Sequence[Handle]) -> list[dict[str, Any]]:
+    places = with_svg.places(chart, np.reshape([each.point for each in handles], (-1, 2))).tolist()
+    width = chart.x.high - chart.x.low
+    return [
+        {"option": option, "name": name, "at": at, "reach": min(radius / width, 2) * with_svg.SIDE}
+        for (option, name, _, radius), at in zip(handles, places, strict=True)
+        if 0 <= min(at) <= max(at) <= with_svg.SIDE
+    ]
+
+
+def _rounded_point(chart: Chart, place: Sequence[float]) -> Array:
+    decimals = 3 - round(np.log10(chart.x.high - chart.x.low))
+    return with_svg.point_at(chart, place).round(decimals)
+
+
+def _looked_at(view: View, event: Event) -> View:
+    """Return the view after a click on the legend, or a zoom."""
+    if event["do"] == "hide":
+        return replace(view, hidden=view.hidden ^ {str(event["key"])})
+    if event["do"] != "zoom":
+        return replace(view, window=None)
+    left, right, bottom, top = view.window or (0, 1, 0, 1)
+    across, down = np.transpose([event["from"], event["to"]]) / with_svg.SIDE
+    xs, ys = np.sort(left + across * (right - left)), np.sort(top - down * (top - bottom))
+    if min(np.ptp(xs), np.ptp(ys)) < _NARROWEST_WINDOW:
+        return view
+    return replace(view, window=(*_within_chart(xs), *_within_chart(ys)))
+
+
+def _within_chart(ends: Array) -> tuple[float, float]:
+    low, high = (ends - min(ends[0], 0) - max(ends[1] - 1, 0)).tolist()
+    return low, high
+
+
+def _warn_of_missing_letters(chart: Chart) -> None:
+    if _UNUSUAL_LETTER.search(chart.text):
+        from radius.figures.fonts import fonts_for  # loads matplotlib
+
+        if caution := fonts_for(chart.text).caution():
+            show.say(caution, "aside")

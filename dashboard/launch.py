@@ -6,45 +6,29 @@ import socket
 import sys
 import threading
 import time
+import tomllib
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from streamlit import net_util
-from streamlit.web import bootstrap
+import streamlit as st
+from starlette.middleware import Middleware
 
 import radius as rd
 from radius.checks import whole_number
 from radius.decision import Analysis, Request
-from radius.figures.chart import PALETTE
 from radius.tables.sources import EXAMPLES, source_bytes
 
-from . import state
+from . import state, workers
+from .origins import SameOrigin
 from .presets import PRESETS
 from .scenario import Scenario
 
-LARGEST_UPLOAD_MB = 100
-
-_SETTINGS = {
-    "browser.gatherUsageStats": False,
-    "client.showErrorDetails": "none",
-    "client.showErrorLinks": False,
-    "client.disableDataExport": True,  # its CSV lets a name run as a formula, and ours does not
-    "client.toolbarMode": "viewer",
-    "global.developmentMode": False,
-    "logger.hideWelcomeMessage": True,
-    "logger.level": "warning",
-    "runner.magicEnabled": False,
-    "runner.postScriptGC": False,  # a full collection after every run would delay the next
-    "server.fileWatcherType": "none",
-    "server.headless": True,
-    "server.maxUploadSize": LARGEST_UPLOAD_MB,
-    "theme.light.primaryColor": PALETTE["blue"],
-    "theme.dark.primaryColor": PALETTE["blue"],
-}
+_FOLDER = Path(__file__).parent
 
 
 def serve(host: str, port: int | None, command_for: Callable[[Scenario], str]) -> None:
@@ -55,19 +39,27 @@ def serve(host: str, port: int | None, command_for: Callable[[Scenario], str]) -
 
 def _start(host: str, port: int | None) -> None:
     port = _free_port(host, port)
-    settings = _SETTINGS | {"server.address": host, "server.port": port}
-    if _is_loopback(host):  # so that a web page cannot reach it by pointing its own name here
-        settings["server.allowedHosts"] = ["localhost", "127.0.0.1", "::1", host]
-    # Streamlit looks both up, over the network, when a request comes from an unknown origin.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    shown = (
-        socket.gethostname() if host in {"0.0.0.0", "::"} else f"[{host}]" if ":" in host else host
-    )
-    threading.Thread(
-        target=_announce, args=(host, port, f"http://{shown}:{port}"), daemon=True
-    ).start()
-    bootstrap.load_config_options(settings)
-    bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], settings)
+    config = tomllib.loads((_FOLDER / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
+    settings = dict(_flattened(config)) | {
+        "global.developmentMode": False,
+        "logger.hideWelcomeMessage": True,
+        "server.address": host,
+        "server.port": port,
+        # So that a web page cannot reach a private dashboard by pointing its own name here.
+        "server.allowedHosts": ["localhost", "127.0.0.1", "::1", host]
+        if _is_loopback(host)
+        else [],
+    }
+    threading.Thread(target=_announce, args=(host, port), daemon=True).start()
+    st.App(_FOLDER / "app.py", middleware=[Middleware(SameOrigin)]).run(config=settings)
+
+
+def _flattened(tables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in tables.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def open_with(source: str | bytes, request: Request) -> Analysis:
@@ -110,9 +102,11 @@ def _is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
-def _announce(host: str, port: int, address: str) -> None:
+def _announce(host: str, port: int) -> None:
     """Once the server answers, say where, open a browser, and load what the first page needs."""
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    shown = f"[{host}]" if ":" in host else host
+    address = f"http://{shown if local == host else socket.gethostname()}:{port}"
     while True:
         with suppress(OSError), socket.create_connection((local, port)):
             break
@@ -122,4 +116,5 @@ def _announce(host: str, port: int, address: str) -> None:
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if sys.stdout and sys.stdout.isatty() and has_screen and _is_loopback(host):
         webbrowser.open(address)
+    workers.warm_up()
     import_module(".router", __package__)

@@ -46,20 +46,21 @@ PRESETS = {
     for preset in [
         Preset(
             "The paper's ten options",
-            "Each dot is an option, and its square is how far its estimates may be off before the "
-            "best option can change. Drag a dot, or move the weight, and watch the squares follow.",
+            "The winner's estimates may be off by ρ⋆: anywhere in the orange square, called its "
+            "ball, while its closest rival's stay in the blue one. Both stop at the dashed line, "
+            "so drag a dot or move the weight, and watch them follow.",
             _PAPER,
         ),
         Preset(
             "Example 1: linear",
             "Under a linear preference, the winner's radius and a rival's add up to their gap. "
-            "Move ρ⋆: whatever one square gains, the others lose.",
+            "Move ρ⋆: whatever one ball gains, the others lose.",
             _scenario("linear", ((0.7, 0.7), (0.14, 0.76), (0.78, 0.22)), "ABC"),
         ),
         Preset(
             "Example 2: Chebyshev",
             "A Chebyshev preference counts only an option's strongest weighted objective. Its "
-            "level set has a corner, and each square stops at the side that it meets first.",
+            "level set has a corner, and each ball stops at the side that it meets first.",
             _scenario(
                 "chebyshev", ((0.45, 0.8), (0.25, 0.42), (0.72, 0.2)), "ABC", family="chebyshev"
             ),
@@ -67,12 +68,13 @@ PRESETS = {
         Preset(
             "Example 3: ε-constraint",
             "Here the highest x2 wins, among the options whose x1 meets a threshold. B has the "
-            "best x2 of all, yet its square is large, since it must first become feasible.",
+            "best x2 of all, yet its faint ball is larger than C's, since B must first reach the "
+            "threshold.",
             _scenario("epsilon", ((0.68, 0.68), (0.22, 0.85), (0.82, 0.3)), "ABC", **_EPSILON),
         ),
         Preset(
             "A Chebyshev kink",
-            "As a square grows, another objective can become its strongest. Move ρ⋆ past 0.25 and "
+            "As a ball grows, another objective can become its strongest. Move ρ⋆ past 0.25 and "
             "0.4, and the trade-off curve bends at the paper's τ⋆ and τ.",
             _scenario("kink", ((0.7, 0.55), (0.15, 0.05)), "AB", family="chebyshev"),
         ),
@@ -92,7 +94,7 @@ PRESETS = {
         ),
         Preset(
             "Three objectives",
-            "With three objectives the squares become cubes, and nothing else changes. Turn the "
+            "With three objectives the balls are cubes, and nothing else changes. Turn the "
             "picture, or choose a pair of objectives to drag in.",
             _scenario(
                 "three",
@@ -109,7 +111,7 @@ PRESETS = {
         Preset(
             "A thousand options",
             "Among many options some rival is always close, so the winner's radius is tiny. Zoom "
-            "in to see the few squares that matter.",
+            "in to see the few balls that matter.",
             _scenario("thousand", _cloud(1000, 2), horizon=2_000, repetitions=10),
         ),
     ]

@@ -3,7 +3,7 @@
 Its fields, their defaults and the presets are part of the stored format (see `storage`).
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -16,12 +16,39 @@ from radius.preferences import Weighted, named_preference
 MOST_OPTIONS = 20_000
 MOST_OBJECTIVES = 12
 MOST_ROUNDS = 100
+LONGEST_NAME = 500
 LARGEST_MEAN = 1e6
 
 Number = Annotated[float, Meta(ge=-LARGEST_MEAN, le=LARGEST_MEAN)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
-Name = Annotated[str, Meta(max_length=500)]
+Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
+NoiseName = Literal["gaussian", "bernoulli", "estimated"]
+Sigma = Annotated[float, Meta(ge=0, le=2)]
+Covariances = tuple[tuple[tuple[float, ...], ...], ...]
+
+_OF_THE_REGRET = (
+    "family p target thresholds floor noise sigma correlation covariances horizon repetitions seed"
+)
+_OF_OTHER_PAGES = (
+    "typed gaps typed_objectives typed_sigma typed_rho_star bound_horizon which r_share constant "
+    "minimised picks finished game expert_family example request"
+)
+
+
+@dataclass(frozen=True)
+class Game:
+    """What the rounds of Be the expert depend on, besides the picks. Each is a scenario's field."""
+
+    options: tuple[Name, ...]
+    objectives: tuple[Name, ...]
+    means: tuple[tuple[Number, ...], ...]
+    private: bool
+    noise: NoiseName
+    sigma: Sigma
+    correlation: Share
+    covariances: Covariances
+    seed: Count
 
 
 @dataclass(frozen=True)
@@ -41,10 +68,10 @@ class Scenario:
     floor: Number | None = None
     rho_star: Annotated[float, Meta(ge=0)] | None = None
 
-    noise: Literal["gaussian", "bernoulli", "estimated"] = "gaussian"
-    sigma: Annotated[float, Meta(ge=0, le=2)] = 0.1
+    noise: NoiseName = "gaussian"
+    sigma: Sigma = 0.1
     correlation: Share = 0.0
-    covariances: tuple[tuple[tuple[float, ...], ...], ...] = ()
+    covariances: Covariances = ()
     policies: Annotated[tuple[str, ...], Meta(max_length=20)] = ("mvn-ts",)
     horizon: Annotated[int, Meta(ge=1, le=10**10)] = 10_000
     repetitions: Annotated[int, Meta(ge=1, le=10**6)] = 100
@@ -53,6 +80,11 @@ class Scenario:
     witness: bool = False
     zoom: bool = False
     pair: tuple[Count, Count] | None = None
+    turn: Annotated[int, Meta(ge=-180, le=180)] = 30
+    tilt: Annotated[int, Meta(ge=0, le=80)] = 20
+    watched: Name | None = None
+    """The policy of the replay, by default the last one."""
+    replay_zoom: bool = False
     moment: Share = 0.6
     """How far through the checkpoints the replay is."""
     repetition: Count = 0
@@ -68,13 +100,23 @@ class Scenario:
     """The option whose numbers go into the formula, by default the closest rival."""
     r_share: Annotated[float, Meta(gt=0, lt=1)] = 1 / 3
     constant: Annotated[float, Meta(ge=1, le=1e300)] | None = None
+    minimised: bool = False
+    """Whether the ρ⋆ and r_a that minimise Proposition 1 stand in for those above."""
 
     picks: Annotated[tuple[Count, ...], Meta(max_length=MOST_ROUNDS)] = ()
     finished: bool = False
+    game: Game | None = None
+    """What the picks were made on, once the scenario has moved on from that."""
+    expert_family: Name | None = None
 
     example: Literal["compressors", "paper"] | None = "compressors"
     """The table on the own-data page, or None for an uploaded one."""
     request: Request = field(default_factory=lambda: Request().for_table("compressors"))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of options and of objectives."""
+        return len(self.options), len(self.objectives)
 
     def preference(self) -> rd.Preference:
         """Return the preference."""
@@ -102,33 +144,48 @@ class Scenario:
         preference = self.family, self.weights, self.p, self.target, sorted(self.thresholds.items())
         return self.options, self.objectives, self.means, *preference, self.floor
 
+    def for_regret(self) -> "Scenario":
+        """Return the scenario without the settings that a simulation does not depend on."""
+        kept = {name: getattr(self, name) for name in _OF_THE_REGRET.split()}
+        return Scenario("paper", self.options, self.objectives, self.means, self.weights, **kept)
+
+    def for_game(self) -> "Scenario":
+        """Return the scenario that the expert plays on, in which only weights explain the picks."""
+        played = replace(self, **vars(self.game or self.present_game()))
+        usual = "linear" if self.family == "epsilon-constraint" else self.family
+        weights = tuple(1.0 for _ in played.objectives)
+        return replace(played, family=self.expert_family or usual, thresholds={}, weights=weights)
+
+    def present_game(self) -> Game:
+        """Return the game that would start now."""
+        return Game(**{each.name: getattr(self, each.name) for each in fields(Game)})
+
     def changed(self, **changes: Any) -> "Scenario":
         """Return the scenario with these changes, less the settings that they outdate."""
         new = replace(self, **changes)
         outdated: dict[str, Any] = {}
         if new.instance() != self.instance():
             outdated["rho_star"] = None
-        if (new.means, new.seed, new.noise, new.sigma, new.correlation) != (
-            self.means,
-            self.seed,
-            self.noise,
-            self.sigma,
-            self.correlation,
-        ):
-            outdated |= {"picks": (), "finished": False}
-        if len(new.means) != len(self.means) and new.noise == "estimated":
+        if new.noise == "estimated" and new.shape != self.shape:
             outdated |= {"noise": "gaussian", "covariances": ()}
         if new.gaps != self.gaps:
             outdated["typed_rho_star"] = None
-        if (
-            new.family == "epsilon-constraint" != self.family
-            and not new.thresholds
-            and len(new.objectives) > 1
-        ):
+        was_epsilon, is_epsilon = (each.family == "epsilon-constraint" for each in (self, new))
+        if is_epsilon and not was_epsilon and not new.thresholds and len(new.objectives) > 1:
             outdated |= {"target": 1, "thresholds": {0: 0.5}}
-        elif self.family == "epsilon-constraint" != new.family and new.thresholds == {0: 0.5}:
+        elif was_epsilon and not is_epsilon and new.thresholds == {0: 0.5}:
             outdated["thresholds"] = {}  # it came with the family
-        return replace(new, **outdated | changes)
+        return self._keeping_game(replace(new, **outdated | changes))
+
+    def with_instance_of(self, other: "Scenario") -> "Scenario":
+        """Return another scenario, such as a preset, with this one's work on the other pages."""
+        kept = {name: getattr(self, name) for name in _OF_OTHER_PAGES.split()}
+        return self._keeping_game(replace(other, **kept))
+
+    def _keeping_game(self, new: "Scenario") -> "Scenario":
+        """Let picks keep the options and the noise that they were made on."""
+        begun = (self.game or self.present_game()) if self.picks and new.picks else None
+        return replace(new, game=None if begun == new.present_game() else begun)
 
     def with_decision(self, decision: Analysis) -> "Scenario":
         """Return the scenario with a table's options, on their scale, in place of its own."""
@@ -153,16 +210,16 @@ class Scenario:
             thresholds=getattr(problem.preference, "thresholds", {}),
             floor=floor if decision.scoring.objectives.rescaled else None,
             noise="estimated" if estimated else "gaussian",
-            covariances=as_tuples(decision.noise.covariance) if estimated else (),
-            example=self.example,
-            request=self.request,
+            covariances=as_tuples(decision.noise.covariances(problem)) if estimated else (),
         )
         size = problem.means.size
-        return fresh.changed(
+        sized = replace(
+            fresh,
             family=family.family,
             repetitions=min(100, max(3, 10_000 // size)),
             horizon=min(10_000, max(100, 30_000_000 // size)),
         )
+        return self.with_instance_of(sized)
 
 
 def as_tuples(array: Any) -> Any:

@@ -1,26 +1,21 @@
-"""Text, figures and tables on a page. Users' text stays text, and everything downloads."""
+"""Text and tables on a page. Users' text stays text."""
 
-import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from radius import InputError, figures
-from radius.checks import Array
-from radius.figures import Chart, with_plotly
+from radius import InputError
+from radius.output.cells import Columns, printable
 from radius.output.export import csv_file
-from radius.output.text import Columns, cell, first_rows, printable
+from radius.output.html import html_table, paragraphs
 from radius.presentation.sections import Section, Topic
 
+from . import actions
 from .labels import as_control
 
-_MOST_ROWS = 2_000
-_UNUSUAL_LETTER = re.compile("[^\x00-\u04ff\u2000-\u22ff]")  # not Latin, Greek, Cyrillic or maths
+_MOST_ROWS = 200
 
 
 def literal(text: str) -> str:
@@ -32,10 +27,9 @@ def literal(text: str) -> str:
 
 def say(lines: str | Sequence[str], style: str = "plain") -> None:
     """Show sentences, in a style of `style.css`."""
-    paragraphs = (
-        html.escape(printable(line)) for line in ([lines] if isinstance(lines, str) else lines)
+    st.html(
+        f'<div class="say {style}">{paragraphs([lines] if isinstance(lines, str) else lines)}</div>'
     )
-    st.html(f'<div class="say {style}"><p>{"</p><p>".join(paragraphs)}</p></div>')
 
 
 @contextmanager
@@ -54,95 +48,38 @@ def sentence(error: InputError) -> str:
     return message if message.endswith((".", "?")) else f"{message}."
 
 
-def figure(chart: Chart, name: str, height: int = 380, width: int = 420) -> None:
-    """Show a chart through Plotly, with its downloads."""
-    plotly(with_plotly.draw(chart, height, width), name)
-    figure_downloads(chart, name)
-
-
-def plotly(drawn: object, name: str) -> None:
-    """Show a Plotly figure. Its own toolbar is left out, as it would cover the title."""
-    st.plotly_chart(drawn, key=f"figure-{name}", config={"displayModeBar": False})
-
-
-def figure_downloads(chart: Chart, name: str) -> None:
-    """Offer a chart in each format. It is drawn only on a click."""
-    with st.container(
-        key=f"downloads-{name}", horizontal=True, horizontal_alignment="right", gap="small"
-    ):
-        for ending, media_type in figures.FORMATS.items():
-            download(
-                ending.upper(),
-                partial(figures.image, chart, ending),
-                f"{name}.{ending}",
-                media_type,
-            )
-    if _UNUSUAL_LETTER.search(chart.text):
-        from radius.figures.fonts import fonts_for  # loads matplotlib
-
-        if caution := fonts_for(chart.text).caution():
-            say(caution, "aside")
-
-
-def table(columns: Columns, name: str) -> None:
+def table(columns: Columns, name: str, caption: str = "", most: int = _MOST_ROWS) -> None:
     """Show a table's first rows, and offer all of them as CSV."""
-    shown = {}
-    for heading, cells in first_rows(columns, _MOST_ROWS).items():
-        array = np.asarray(cells)  # numbers stay numbers, so that a click on a heading sorts them
-        shown[heading] = (
-            array if array.dtype.kind in "fi" and _moderate(array) else list(map(cell, cells))
-        )
-    rounded = st.column_config.NumberColumn(format="%.5g")
-    formats = {
-        heading: rounded for heading, cells in shown.items() if np.asarray(cells).dtype.kind == "f"
-    }
-    st.dataframe(pd.DataFrame(shown), hide_index=True, column_config=formats, placeholder="–")
+    rows = html_table(columns, caption, most)
+    st.html(f'<div class="rows" tabindex="0" role="region" aria-label="Table">{rows}</div>')
     table_download(lambda: columns, name)
 
 
-def _moderate(numbers: Array) -> bool:
-    """Say whether the grid can show these numbers, as it never writes an exponent."""
-    sizes = np.abs(numbers[numbers != 0])
-    return not ((sizes >= 1e9) | (sizes < 1e-7)).any()
-
-
 def table_download(columns: Callable[[], Columns], name: str, label: str = "CSV") -> None:
-    """Offer a table as CSV. It is made only on a click."""
-    with st.container(key=f"downloads-{name}-table", horizontal=True, horizontal_alignment="right"):
-        download(label, lambda: csv_file(columns()), f"{name}.csv", "text/csv")
-
-
-def download(
-    label: str,
-    content: Callable[[], bytes | str],
-    file_name: str,
-    media_type: str,
-    *,
-    quiet: bool = True,
-) -> None:
-    """Offer a file."""
-    st.download_button(
-        label,
-        content,
-        file_name,
-        media_type,
-        key=f"download-{file_name}",
-        on_click="ignore",
-        type="tertiary" if quiet else "secondary",
-        icon=":material/download:",
-    )
+    """Offer a table as CSV."""
+    with st.container(key=f"downloads-{name}", horizontal=True, horizontal_alignment="right"):
+        actions.download(label, lambda: csv_file(columns()), f"{name}.csv", quiet=True)
 
 
 def section(part: Section, name: str) -> None:
     """Show a section's sentences and tables."""
     say(part.lines, "problem" if part.topic is Topic.CAUTION else "plain")
     for index, (caption, columns) in enumerate(part.tables.items(), 1):
-        if caption:
-            say(caption, "caption")
-        table(columns, name if index == 1 else f"{name}-{index}")
+        table(columns, name if index == 1 else f"{name}-{index}", caption)
 
 
-def python(code: str) -> None:
+def panel(title: str, name: str, draw: Callable[[], None], *, is_open: bool = False) -> None:
+    """Show a part that folds away. It is worked out only while it is open."""
+    folder = st.expander(title, is_open, key=f"panel-{name}", on_change="rerun")
+    if folder.open:
+        with folder, errors_shown():
+            draw()
+
+
+def python(code: Callable[[], str]) -> None:
     """Show the code that reproduces the page."""
-    with st.expander("The Python for this page"):
-        st.code(code, "python")
+
+    def draw() -> None:
+        st.code(code(), "python")
+
+    panel("The Python for this page", "python", draw)

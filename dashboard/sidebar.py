@@ -1,7 +1,5 @@
 """The controls that pages share: instance, preference, noise, simulation, and saving."""
 
-import math
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -11,7 +9,7 @@ from radius.bandits import POLICIES
 from radius.figures.chart import short
 from radius.preferences import FAMILIES
 
-from . import show, state, storage
+from . import actions, controls, show, state, storage
 from .presets import PRESETS
 
 _FAMILY_NAMES = {
@@ -21,68 +19,55 @@ _FAMILY_NAMES = {
     "ideal-point": "Ideal-point: the weakest",
     "lp": "Lp: a weighted norm",
 }
-_NOT_OF_THE_INSTANCE = [
-    "example",
-    "request",
-    "gaps",
-    "typed_objectives",
-    "typed_sigma",
-    "bound_horizon",
-    "which",
-    "constant",
-]
+_OWN = "own"
 _HORIZONS = [k * 10**power for power in range(1, 7) for k in (1, 2, 5)]
 
 
-def instance() -> None:
-    """Choose a preset."""
+def instance(*, new_game: bool = False) -> None:
+    """Choose a preset. Options built by hand stay on offer. `new_game` drops the expert's picks."""
+    scenario, visit = state.current(), state.visit()
+    is_own = scenario.instance() != PRESETS[scenario.preset].scenario.instance()
 
-    def choose(key: str | None) -> None:
-        if key:
-            kept = {name: getattr(state.current(), name) for name in _NOT_OF_THE_INSTANCE}
-            state.load(replace(PRESETS[key].scenario, **kept))
+    def choose(key: str) -> None:
+        now = state.current()
+        chosen = (visit.own_instance or now) if key == _OWN else PRESETS[key].scenario
+        if now.instance() != PRESETS[now.preset].scenario.instance():
+            visit.own_instance = now
+        if new_game:
+            now = now.changed(picks=(), finished=False)
+        state.load(now.with_instance_of(chosen))
 
-    scenario = state.current()
-    preset = PRESETS[scenario.preset]
-    # With nothing selected, choosing the same preset again restores it.
-    edited = scenario.instance() != preset.scenario.instance()
-    own = scenario.private or scenario.objectives != preset.scenario.objectives
-    state.control(
+    controls.control(
         st.selectbox,
         "Instance",
         "preset",
-        None if edited else scenario.preset,
+        _OWN if is_own else scenario.preset,
         choose,
-        options=list(PRESETS),
-        format_func=lambda key: PRESETS[key].title,
-        placeholder="Your own options" if own else f"Changed: {preset.title}",
-        **({"index": None} if edited else {}),
+        options=[_OWN, *PRESETS] if is_own or visit.own_instance else list(PRESETS),
+        format_func=lambda key: "Your own instance" if key == _OWN else PRESETS[key].title,
     )
 
 
-def family() -> None:
-    """Choose the family of preferences."""
-    state.setting(
-        st.selectbox,
-        "Preference",
-        "family",
-        options=list(dict.fromkeys([*_FAMILY_NAMES, *FAMILIES])),
-        format_func=lambda family: _FAMILY_NAMES.get(family, family),
-    )
+def family_name(family: str) -> str:
+    """Return what the page calls a family of preferences."""
+    return _FAMILY_NAMES.get(family, family)
 
 
 def preference() -> None:
     """Choose the family, its weights and any thresholds."""
-    family()
+    families = list(dict.fromkeys([*_FAMILY_NAMES, *FAMILIES]))
+    controls.setting(
+        st.selectbox, "Preference", "family", options=families, format_func=family_name
+    )
     scenario = state.current()
     names = [short(name, 30) for name in scenario.objectives]
     by_name = {"options": range(len(names)), "format_func": names.__getitem__}
     if scenario.family == "epsilon-constraint":
-        state.setting(st.selectbox, "Maximise", "target", **by_name)
+        controls.setting(st.selectbox, "Maximise", "target", **by_name)
     else:
         _weights(names)
     if scenario.family == "lp":
-        state.setting(
+        controls.setting(
             st.slider,
             "Exponent p",
             "p",
@@ -98,7 +83,7 @@ def preference() -> None:
     def move(objective: int, value: float) -> None:
         state.update(thresholds=state.current().thresholds | {objective: value})
 
-    state.control(
+    controls.control(
         st.multiselect,
         "Thresholds on",
         "limited",
@@ -109,7 +94,7 @@ def preference() -> None:
     )
     for at, value in scenario.thresholds.items():
         ends = {"min_value": min(0.0, value), "max_value": max(1.0, value), "step": 0.01}
-        state.control(
+        controls.control(
             st.slider,
             f"{show.literal(names[at])} at least",
             f"threshold-{at}",
@@ -131,7 +116,7 @@ def _weights(names: list[str]) -> None:
         weights = (weights[0] / (sum(weights) or 1),)
     for at, weight in enumerate(weights if len(names) > 1 else ()):
         label = f"Weight of {show.literal(names[at])}"
-        state.control(
+        controls.control(
             st.slider,
             label,
             f"weight-{at}",
@@ -148,11 +133,11 @@ def noise() -> None:
     kinds = ["gaussian", "bernoulli"]
     if state.current().covariances:
         kinds.append("estimated")
-    state.setting(
+    controls.setting(
         st.radio, "Noise", "noise", options=kinds, format_func=str.capitalize, horizontal=True
     )
     if state.current().noise == "gaussian":
-        state.setting(
+        controls.setting(
             st.slider, "Standard deviation σ", "sigma", min_value=0.0, max_value=2.0, step=0.01
         )
 
@@ -160,82 +145,46 @@ def noise() -> None:
 def simulation() -> None:
     """Choose the horizon and, folded away, the rest of a simulation."""
     horizons = sorted({*_HORIZONS, state.current().horizon})
-    state.setting(
+    controls.setting(
         st.select_slider, "Horizon", "horizon", options=horizons, format_func="{:,}".format
     )
-    with st.expander("Policies and repetitions"):
-        meanings = "\n\n".join(f"**{name}**, {meaning}" for name, meaning in POLICIES.items())
-        state.setting(st.multiselect, "Policies", "policies", options=list(POLICIES), help=meanings)
-        state.setting(
-            st.number_input, "Repetitions", "repetitions", min_value=1, max_value=10**6, step=10
-        )
-        seed()
-        if state.current().noise == "gaussian":
-            state.setting(
-                st.slider,
-                "Correlation of the noise",
-                "correlation",
-                min_value=0.0,
-                max_value=1.0,
-                step=0.05,
-            )
+    show.panel("Policies and repetitions", "policies", _policies)
+
+
+def _policies() -> None:
+    meanings = "\n\n".join(f"**{name}**, {policy.meaning}" for name, policy in POLICIES.items())
+    controls.setting(st.multiselect, "Policies", "policies", options=list(POLICIES), help=meanings)
+    controls.setting(
+        st.number_input, "Repetitions", "repetitions", min_value=1, max_value=10**6, step=10
+    )
+    seed()
+    if state.current().noise == "gaussian":
+        label = "Correlation of the noise"
+        controls.setting(st.slider, label, "correlation", min_value=0.0, max_value=1.0, step=0.05)
 
 
 def seed() -> None:
     """Choose the seed."""
-    state.setting(st.number_input, "Seed", "seed", min_value=0, max_value=2**31)
+    controls.setting(st.number_input, "Seed", "seed", min_value=0, max_value=2**31)
 
 
 def sharing() -> None:
-    """Put the scenario into the address, and offer to save or open it."""
+    """Offer to save or open the scenario."""
+    show.panel("Share, save or open", "sharing", _sharing)
 
+
+def _sharing() -> None:
     def open_file() -> None:
         if file := st.session_state[uploader]:
-            st.session_state.files_opened = (
-                opened + 1
-            )  # an empty uploader takes the same file again
+            st.session_state.files_opened = opened + 1  # a new uploader takes the same file again
             try:
                 state.load(storage.from_file(file.getvalue()))
             except InputError as error:
                 state.complain(f"This file cannot be opened: {error}.")
 
-    opened, scenario, remark = st.session_state.get("files_opened", 0), state.latest(), publish()
+    opened, scenario = st.session_state.get("files_opened", 0), state.current()
     uploader = f"scenario-file-{opened}"
-    with st.expander("Share, save or open"):
-        show.say(remark or "The address of this page is a link to all its settings.", "aside")
-        show.download(
-            "Save the scenario",
-            lambda: storage.to_file(scenario()),
-            "scenario.json",
-            "application/json",
-            quiet=False,
-        )
-        st.file_uploader("Open a scenario", ["json"], key=uploader, on_change=open_file)
-
-
-def publish() -> str:
-    """Put the scenario into the address. Return what the link leaves out, if anything."""
-    link, remark = storage.to_link(state.current())
-    if link != st.query_params.to_dict():
-        st.query_params.from_dict(link)
-    return remark
-
-
-def rho_star(name: str, value: float, largest: float) -> None:
-    """Choose the winner's radius, if there is a choice."""
-    if 0 < largest < float("inf"):
-        # Round steps, since the browser wraps to 0 at an end that rounding has put out of reach.
-        decimals = 2 - math.floor(math.log10(largest))
-        step = 10.0**-decimals
-        end = round(math.ceil(largest / step - 1e-9) * step, decimals)
-        state.control(
-            st.slider,
-            "Winner's radius ρ⋆",
-            name,
-            min(value, end),
-            lambda chosen: state.update(**{name: min(chosen, largest)}),
-            min_value=0.0,
-            max_value=end,
-            step=step,
-            format=f"%.{max(decimals, 0)}f",
-        )
+    remark = storage.to_link(scenario)[1]
+    show.say(remark or "The address of this page is a link to all its settings.", "aside")
+    actions.download("Save the scenario", partial(storage.to_file, scenario), "scenario.json")
+    st.file_uploader("Open a scenario", ["json"], key=uploader, on_change=open_file)

@@ -4,9 +4,10 @@ from pprint import pformat
 
 import numpy as np
 
-from radius.output.text import Columns
+from radius.output.cells import Columns
 from radius.preferences import FAMILIES
 
+from .jobs import TypedGaps
 from .scenario import Scenario
 
 _IMPORTS = "import radius as rd\nfrom radius import figures\n"
@@ -75,18 +76,18 @@ figures.save([figures.{picture}.chart(radii), figures.regret.chart(runs, bounds)
 """
 
 
-def calculator(scenario: Scenario, gaps: list[float], rho_star: float | None) -> str:
+def calculator(
+    scenario: Scenario, source: Scenario | TypedGaps, rho_star: float | None, r_share: float
+) -> str:
     """Return the calculator's page."""
     settings = (
-        f"{scenario.bound_horizon!r},\n    rho_star={rho_star!r}, r_share={scenario.r_share!r}, "
+        f"{scenario.bound_horizon!r},\n    rho_star={rho_star!r}, r_share={r_share!r}, "
         f"constant={scenario.constant!r}"
     )
-    start = (
-        f"{_IMPORTS}\nbounds = rd.bounds_from_gaps({gaps!r}, {scenario.typed_objectives}, "
-        f"{scenario.typed_sigma!r}, "
-        if scenario.typed
-        else f"{instance(scenario)}\nbounds = rd.regret_bounds(problem, noise, "
-    )
+    if isinstance(source, TypedGaps):
+        start = f"{_IMPORTS}\nbounds = rd.bounds_from_gaps({', '.join(map(repr, source))}, "
+    else:
+        start = f"{instance(source)}\nbounds = rd.regret_bounds(problem, noise, "
     return f"""{start}{settings})
 print(bounds, rd.worked_out(bounds, {scenario.which!r}), sep="\\n\\n")
 figures.save(figures.swept.chart(rd.sweep(bounds, "sigma")), "bounds.pdf")

@@ -1,21 +1,24 @@
-"""One visitor's scenario, and widgets that show it and write to it.
+"""All that the server holds for one visitor.
 
-The scenario is the only truth. Widgets only show it, so settings survive a page switch, and a link
-or a file needs only to replace it.
+The scenario is the only truth. Controls only show it, and change it through `update` before a run
+draws anything. So every picture, download and link of a run is made from the same scenario.
 """
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from secrets import token_hex
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from radius import InputError
+from radius.figures.chart import View
 
 from .presets import PRESETS
 from .scenario import Scenario
 from .storage import from_link
+
+MOST_STEPS = 200
 
 
 @dataclass
@@ -30,43 +33,87 @@ class Opening:
 OPENING = Opening()
 
 
+class Step(NamedTuple):
+    """A scenario that the visitor has had, which Undo and the browser's Back can return to."""
+
+    scenario: Scenario
+    before: int | None
+
+
+@dataclass
+class Visit:
+    steps: dict[int, Step]
+    table: bytes | None
+    """The uploaded table."""
+    name: str = field(default_factory=lambda: token_hex(8))
+    step: int = 0
+    went_back: bool = False
+    """Whether the browser's history chose this step, and so must be left as it is."""
+    own_instance: Scenario | None = None
+    """The options built by hand, while a preset has their place."""
+    complaint: str = ""
+    """Why the last change was refused."""
+    views: dict[str, View] = field(default_factory=dict)
+    asked: dict[str, Any] = field(default_factory=dict)
+    """The downloads and hand-overs that were clicked, and are not yet done."""
+    last_events: dict[str, int] = field(default_factory=dict)
+    widget_versions: dict[str, int] = field(default_factory=dict)
+
+
 def start() -> None:
     """Give a new visitor the scenario of their link, or else the opening one."""
-    if "scenario" in st.session_state:
+    if "visit" not in st.session_state:
+        st.session_state.visit = Visit({0: Step(OPENING.scenario, None)}, OPENING.table)
+        open_link(st.query_params.to_dict())
+
+
+def open_link(link: Mapping[str, str]) -> None:
+    """Put a link's scenario in place of the current one."""
+    if "v" not in link and not link.keys() & vars(OPENING.scenario).keys():
         return
-    st.session_state.table = OPENING.table
-    load(OPENING.scenario)
-    link = st.query_params.to_dict()
-    if "partial" in link:
-        if OPENING.table:  # a reload: the options that the link lacks are the opening ones
-            return
-        complain("This link was made without its options, which were private or too many.")
-    if "v" in link or link.keys() & vars(OPENING.scenario).keys():
-        try:
-            load(from_link(link))
-        except InputError as error:
-            complain(f"This link cannot be opened: {error}. The page starts afresh.")
+    # After a reload, the options that a link lacks are those that the command was given.
+    lacks_options = "partial" in link
+    base = OPENING.scenario if lacks_options and OPENING.table else None
+    try:
+        amend(from_link(link, base))
+    except InputError as error:
+        complain(f"This link cannot be opened: {error}. The page starts afresh.")
+    else:
+        if lacks_options and base is None:
+            complain("This link was made without its options, which were private or too many.")
+
+
+def visit() -> Visit:
+    """Return this visitor's state."""
+    return st.session_state.visit
 
 
 def current() -> Scenario:
     """Return this visitor's scenario."""
-    return st.session_state.scenario
+    own = visit()
+    return own.steps[own.step].scenario
 
 
 def load(scenario: Scenario) -> None:
-    """Replace this visitor's scenario."""
-    st.session_state.scenario = scenario
-    st.session_state.setdefault("latest", [scenario])[0] = scenario
+    """Replace the scenario, as a new step."""
+    own = visit()
+    own.complaint = ""
+    if scenario != current():
+        step = max(own.steps) + 1
+        own.steps[step] = Step(scenario, before=own.step)
+        own.steps.pop(step - MOST_STEPS, None)
+        own.step, own.went_back = step, False
 
 
-def latest() -> Callable[[], Scenario]:
-    """Return a way to get the scenario later, from a download, which runs outside the session."""
-    box = st.session_state.latest
-    return lambda: box[0]
+def amend(scenario: Scenario) -> None:
+    """Replace the scenario within its step, for a change too slight to go back to."""
+    own = visit()
+    own.steps[own.step] = own.steps[own.step]._replace(scenario=scenario)
+    own.went_back = False
 
 
 def update(**changes: Any) -> None:
-    """Change some fields of this visitor's scenario."""
+    """Change some fields of the scenario."""
     load(current().changed(**changes))
 
 
@@ -75,56 +122,32 @@ def update_request(**changes: Any) -> None:
     update(request=replace(current().request, **changes))
 
 
-def complain(message: str) -> None:
-    """Keep an error from a callback, to be shown once at the top of the page."""
-    st.session_state.complaint = message
+def can_undo() -> bool:
+    """Say whether there is a step before this one."""
+    own = visit()
+    return own.steps[own.step].before in own.steps
 
 
-def control(
-    widget: Callable[..., Any],
-    label: str,
-    key: str,
-    value: Any,
-    write: Callable[[Any], None],
-    /,
-    **options: Any,
-) -> None:
-    """Show a widget with this value, and call `write` when the visitor changes it.
+def undo() -> None:
+    """Return to the step before this one."""
+    own = visit()
+    if (before := own.steps[own.step].before) is not None and before in own.steps:
+        own.step, own.went_back, own.complaint = before, False, ""
 
-    A value that changed elsewhere gets a new widget. Were it written into the old one, a browser
-    that is a step behind would send the old value back, and that would look like a change.
-    """
-    versions = st.session_state.setdefault("versions", {})
-    if not _same(st.session_state.get(f"{key}-{versions.setdefault(key, 0)}", value), value):
-        versions[key] += 1
-    key = f"{key}-{versions[key]}"
-    if "index" in options:  # an empty default, which lets the widget be cleared
-        st.session_state[key] = value
-    elif widget.__name__ in {"selectbox", "radio"}:
-        options["index"] = list(options["options"]).index(value)
+
+def go_back(visit_name: str | None, step: int | None, link: Mapping[str, str]) -> None:
+    """Follow the browser to an entry of its history: a step if it is known, or else its link."""
+    own = visit()
+    own.complaint = ""
+    if visit_name == own.name and step is not None and step in own.steps:
+        own.step = step
     else:
-        options["default" if widget.__name__ == "multiselect" else "value"] = value
-    widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
+        own.steps[fresh := max(own.steps) + 1] = Step(OPENING.scenario, before=own.step)
+        own.step = fresh
+        open_link(link)
+    own.went_back = True
 
 
-def _same(shown: Any, value: Any) -> bool:
-    both_floats = isinstance(shown, float) and isinstance(value, float)
-    return math.isclose(shown, value) if both_floats else shown == value
-
-
-def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
-    """Show a widget for one field of the scenario."""
-    value = getattr(current(), name)
-    control(
-        widget, label, name, thawed(value), lambda new: update(**{name: frozen(new)}), **options
-    )
-
-
-def frozen(value: Any) -> Any:
-    """Scenarios hold tuples where widgets give lists."""
-    return tuple(value) if isinstance(value, list) else value
-
-
-def thawed(value: Any) -> Any:
-    """The reverse of `frozen`."""
-    return list(value) if isinstance(value, tuple) else value
+def complain(message: str) -> None:
+    """Show why a change was refused, at the top of the page, until one is accepted."""
+    visit().complaint = message

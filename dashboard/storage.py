@@ -7,6 +7,7 @@ both, so fields are added, never redefined.
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -39,6 +40,7 @@ _FROM_THE_OPTIONS = {
     "worked",
     "picks",
     "finished",
+    "game",
 }
 
 
@@ -51,13 +53,16 @@ def to_link(scenario: Scenario) -> tuple[dict[str, str], str]:
         omitted |= {"example", "request"}
     if scenario.private:
         omitted |= _FROM_THE_OPTIONS
+    if scenario.game and scenario.game.private:
+        omitted |= {"game", "picks", "finished"}
     if omitted:
-        remark = "The link leaves out your data and its settings."
+        remark = "This page's address leaves out your data and its settings."
     link = _parameters(scenario, changed, omitted)
     if len(urlencode(link)) > LONGEST_LINK:
         link = _parameters(scenario, changed, omitted | _FROM_THE_OPTIONS)
         remark = (
-            "These options are too many for a link, which leaves them out. Save them as a file."
+            "These options are too many for a link, so this page's address leaves them out. "
+            "Save the scenario as a file to keep them."
         )
     return link, remark
 
@@ -74,8 +79,11 @@ def _parameters(
     return {"v": str(VERSION), "preset": scenario.preset, **partial, **fields}
 
 
-def from_link(parameters: Mapping[str, str]) -> Scenario:
-    """Read a link. Parameters that are no field, as mail programs add, are ignored."""
+def from_link(parameters: Mapping[str, str], base: Scenario | None = None) -> Scenario:
+    """Read a link, whose settings go on top of `base`, or else of its preset.
+
+    Parameters that are no field, as mail programs add, are ignored.
+    """
     _check_version(parameters.get("v", VERSION))
     fields = {"preset": parameters.get("preset", "paper")}
     for key in parameters.keys() & Scenario.__dataclass_fields__.keys() - {"preset"}:
@@ -83,7 +91,7 @@ def from_link(parameters: Mapping[str, str]) -> Scenario:
             fields[key] = msgspec.json.decode(parameters[key])
         except (msgspec.DecodeError, ValueError, RecursionError):
             raise InputError(f"the value of {key} is not valid JSON") from None
-    return _checked(fields)
+    return _checked(fields, base)
 
 
 def to_file(scenario: Scenario) -> bytes:
@@ -110,37 +118,45 @@ def _check_version(version: object) -> None:
         )
 
 
-def _checked(fields: dict[str, Any]) -> Scenario:
+def _checked(fields: dict[str, Any], base: Scenario | None = None) -> Scenario:
     preset = str(fields.get("preset"))
     if preset not in PRESETS:
         raise InputError(f"there is no preset {preset[:40]!r}")
     try:
-        whole = msgspec.to_builtins(PRESETS[preset].scenario, str_keys=True) | fields
+        whole = msgspec.to_builtins(base or PRESETS[preset].scenario, str_keys=True) | fields
         scenario = msgspec.convert(whole, Scenario, str_keys=True)
     except msgspec.ValidationError as error:
         raise InputError(str(error)) from None
-    objectives = len(scenario.objectives)
+    _check_sizes(scenario)
+    _check_names(scenario)
+    if scenario.game:
+        _check_sizes(replace(scenario.for_game(), target=0, pair=None, game=None))
+    return scenario
+
+
+def _check_sizes(scenario: Scenario) -> None:
+    options, objectives = scenario.shape
+    widths = {len(scenario.weights), *map(len, scenario.means)}
     places = [scenario.target, *scenario.thresholds, *(scenario.pair or ())]
-    if {len(scenario.weights), *map(len, scenario.means)} != {objectives} or max(
-        places
-    ) >= objectives:
+    if widths != {objectives} or max(places) >= objectives:
         raise InputError(
             f"its means, weights and thresholds do not fit its {objectives} objectives"
         )
-    if len(scenario.means) != len(scenario.options) or max(scenario.picks, default=0) >= len(
-        scenario.means
-    ):
-        raise InputError(f"its means and picks do not fit its {len(scenario.options)} options")
-    if len(set(scenario.objectives)) < objectives or (
-        scenario.pair and len(set(scenario.pair)) < 2
-    ):
+    picked = () if scenario.game else scenario.picks
+    if len(scenario.means) != options or max(picked, default=0) >= options:
+        raise InputError(f"its means and picks do not fit its {options} options")
+    if len(set(scenario.objectives)) < objectives or len(set(scenario.pair or (0, 1))) < 2:
         raise InputError("an objective occurs twice")
+    if scenario.noise == "estimated" and not scenario.covariances:
+        raise InputError("its noise is estimated, but it holds no covariances")
+
+
+def _check_names(scenario: Scenario) -> None:
     if scenario.family not in {*FAMILIES, "epsilon-constraint"}:
         raise InputError(f"there is no preference {scenario.family[:40]!r}")
+    if scenario.expert_family not in {*FAMILIES, None}:
+        raise InputError("its expert has a preference that does not exist")
     if not set(scenario.policies) <= POLICIES.keys():
         raise InputError("one of its policies does not exist")
     if not isinstance(scenario.request.weights, dict):
         raise InputError("the weights of its table must be given by name")
-    if scenario.noise == "estimated" and not scenario.covariances:
-        raise InputError("its noise is estimated, but it holds no covariances")
-    return scenario

@@ -1,55 +1,88 @@
-"""The table in which options are added, removed and edited."""
+"""The table in which options and objectives are added, removed and edited."""
 
-import numpy as np
-import pandas as pd
+import math
+from typing import NamedTuple
+
 import streamlit as st
 
-from radius.output.text import listing
+from radius import InputError
 
-from .. import show, snippets, state
-from ..scenario import LARGEST_MEAN, MOST_OPTIONS, as_tuples
+from .. import components, controls, show, snippets, state, table_edits
+from ..components import Event
+from ..scenario import Scenario
+from ..table_edits import cell_text
+
+_ROWS_A_PAGE = 50
+_NO_CELL = (-1, -1)
+
+
+class _Refusal(NamedTuple):
+    """Text that stays in its cell, marked, for as long as the value that it was to replace."""
+
+    text: str
+    why: str
+    kept: str | None
 
 
 def options() -> None:
-    """Show the table, and put its edits into the scenario.
-
-    Streamlit keeps edits relative to the frame it was given, so that frame stays the same until
-    the options change elsewhere. Feeding the edited frame back would lose every second edit.
-    """
-    scenario, session = state.current(), st.session_state
-    shown = scenario.objectives, scenario.options, scenario.means
-    if session.get("editor_shows") != shown or session.editor_key not in session:
-        session.editor_count = session.get("editor_count", 0) + 1
-        session.editor_key, session.editor_shows = f"editor-{session.editor_count}", shown
-        session.editor_frame = pd.DataFrame(scenario.means).rename(columns=str)
-        session.editor_frame.insert(0, "name", pd.array(scenario.options, dtype="string"))
-    columns = {
-        str(at): st.column_config.NumberColumn(
-            name, min_value=-LARGEST_MEAN, max_value=LARGEST_MEAN, format="%.4f"
-        )
-        for at, name in enumerate(scenario.objectives)
-    }
-    edited = st.data_editor(
-        session.editor_frame,
-        key=session.editor_key,
-        num_rows="dynamic",
-        hide_index=True,
-        column_config={"name": st.column_config.TextColumn("option", max_chars=500), **columns},
-    )
-    means = edited.drop(columns="name").to_numpy(dtype=float, na_value=np.nan)
-    complete = np.isfinite(means).all(axis=1)
-    names = [
-        str(row) if pd.isna(name) or not name else name
-        for row, name in enumerate(edited["name"], 1)
-    ]
-    if 0 < complete.sum() <= MOST_OPTIONS:
-        kept = tuple(name for name, whole in zip(names, complete, strict=True) if whole)
-        state.update(options=kept, means=as_tuples(means[complete]))
-        session.editor_shows = scenario.objectives, kept, state.current().means
+    """Show the table."""
     scenario = state.current()
+    pages = math.ceil(len(scenario.options) / _ROWS_A_PAGE)
+    page = min(st.session_state.get("editor_page", 1), pages)
+    rows = range((page - 1) * _ROWS_A_PAGE, min(page * _ROWS_A_PAGE, len(scenario.options)))
+    columns = range(-1, len(scenario.objectives))
+    data = {
+        "first": rows.start,
+        "objectives": scenario.objectives,
+        "rows": [[cell_text(scenario, row, column) for column in columns] for row in rows],
+        "refused": [
+            {"row": row, "column": column, "text": refusal.text, "why": refusal.why}
+            for (row, column), refusal in _refusals().items()
+            if refusal.kept == cell_text(scenario, row, column)
+        ],
+    }
+    components.mount("editor", "editor", data, _edit)
+    if pages > 1:
+        label = f"Page of {_ROWS_A_PAGE} rows, out of {pages:,}"
+        controls.control(
+            st.number_input, label, "page", page, _turn_to, min_value=1, max_value=pages
+        )
     show.table_download(lambda: snippets.options_table(scenario), "edited-options")
-    if not complete.any():
-        show.say("The page keeps the last options until the table has a whole row.", "problem")
-    elif not complete.all():
-        lacking = [name for name, whole in zip(names, complete, strict=True) if not whole]
-        show.say(f"Left out until every value is filled in: {listing(lacking)}.", "problem")
+
+
+def _turn_to(page: int) -> None:
+    st.session_state.editor_page = page
+
+
+def _refusals() -> dict[tuple[int, int], _Refusal]:
+    return st.session_state.setdefault("refusals", {})
+
+
+def _edit(event: Event) -> None:
+    scenario, refusals = state.current(), _refusals()
+    text = str(event.get("text", ""))
+    is_one_cell = event["do"] == "type" and not {"\t", "\n"} & set(text)
+    cell = (int(event["row"]), int(event["column"])) if is_one_cell else _NO_CELL
+    refusals.pop(_NO_CELL, None)
+    try:
+        state.load(_edited(scenario, event))
+        refusals.pop(cell, None)
+    except InputError as error:
+        kept = cell_text(scenario, *cell)
+        still = "" if kept is None else f" Until that is mended, {kept} counts."
+        refusals[cell] = _Refusal(text, show.sentence(error) + still, kept)
+
+
+def _edited(scenario: Scenario, event: Event) -> Scenario:
+    match event["do"]:
+        case "type":
+            row, column = int(event["row"]), int(event["column"])
+            return table_edits.with_text(scenario, row, column, str(event["text"]))
+        case "add option":
+            _turn_to(len(scenario.options) // _ROWS_A_PAGE + 1)
+            return table_edits.with_new_options(scenario)
+        case "remove option":
+            return table_edits.without_option(scenario, int(event["row"]))
+        case "add objective":
+            return table_edits.with_new_objective(scenario)
+    return table_edits.without_objective(scenario, int(event["column"]))

@@ -1,6 +1,7 @@
 """Be the expert: Algorithm 1, with the visitor as the preference."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -10,9 +11,10 @@ from radius import figures
 from radius.checks import Array
 from radius.figures.chart import short
 from radius.output.text import listing, subject
+from radius.preferences import FAMILIES
 
-from .. import show, sidebar, snippets, state
-from ..canvas import canvas
+from .. import controls, show, sidebar, snippets, state
+from ..canvas import Handle, canvas
 from ..scenario import MOST_ROUNDS, Scenario
 
 ROUNDS = 20
@@ -21,29 +23,21 @@ _MOST_OPTIONS = 15
 
 def page() -> None:
     """Draw the page."""
+    scenario = state.current().for_game()
     with st.sidebar:
-        sidebar.instance()
-        sidebar.family()
-        if state.current().picks:  # other noise would make other rounds of them
-            st.button(
-                "Start again",
-                on_click=lambda: state.update(seed=(state.current().seed + 1) % 2**31),
-            )
-        else:
-            sidebar.noise()
-            sidebar.seed()
-        sidebar.sharing()
-    scenario = state.current()
+        _settings(scenario)
     if len(scenario.options) > _MOST_OPTIONS:
         raise rd.InputError(
             f"nobody compares {len(scenario.options):,} options each round: choose an instance "
             f"with at most {_MOST_OPTIONS}"
         )
-    # The picks are explained by weights alone, so thresholds are set aside.
-    family = "linear" if scenario.family == "epsilon-constraint" else scenario.family
-    scenario = replace(
-        scenario, family=family, thresholds={}, weights=(1.0,) * len(scenario.objectives)
-    )
+    with st.container():  # always there, so that what follows keeps its place on the page
+        if scenario.game:
+            show.say(
+                "This game goes on with the options and the noise that it began with. Start again "
+                "to play with the present ones.",
+                "aside",
+            )
     problem = scenario.problem()
     sampler, shown, outcomes = _replayed(scenario, problem)
     if scenario.finished and scenario.picks:
@@ -58,7 +52,30 @@ def page() -> None:
             "pick": [problem.options[at] for at in scenario.picks],
         }
         show.table({**history, **{f"outcome {name}": values for name, values in seen}}, "rounds")
-    show.python(snippets.expert(scenario))
+    show.python(partial(snippets.expert, scenario))
+
+
+def _settings(scenario: Scenario) -> None:
+    def start_again() -> None:
+        state.update(picks=(), finished=False, seed=(state.current().seed + 1) % 2**31)
+
+    sidebar.instance(new_game=True)
+    # The picks are explained by weights alone, so the ε-constraint is not on offer.
+    controls.control(
+        st.selectbox,
+        "Explain my picks by",
+        "expert_family",
+        scenario.family,
+        lambda family: state.update(expert_family=family),
+        options=sorted(FAMILIES, key=lambda family: family != "linear"),
+        format_func=sidebar.family_name,
+    )
+    if scenario.picks:  # other noise would make other rounds of them
+        st.button("Start again", on_click=start_again)
+    else:
+        sidebar.noise()
+        sidebar.seed()
+    sidebar.sharing()
 
 
 def _replayed(
@@ -75,9 +92,11 @@ def _replayed(
     return sampler, shown, outcomes
 
 
-def _pick(option: int) -> None:
-    picks = (*state.current().picks, option)[:MOST_ROUNDS]
-    state.update(picks=picks, finished=len(picks) % ROUNDS == 0)
+def _pick(option: int, played: int) -> None:
+    """Play an option, unless the round in which it was shown is already over."""
+    if played == len(state.current().picks) < MOST_ROUNDS:
+        picks = (*state.current().picks, option)
+        state.update(picks=picks, finished=len(picks) % ROUNDS == 0)
 
 
 def _round(scenario: Scenario, sampler: rd.Sampler, outcomes: list[Array]) -> None:
@@ -88,10 +107,9 @@ def _round(scenario: Scenario, sampler: rd.Sampler, outcomes: list[Array]) -> No
         "headline",
     )
     show.say(
-        "Each sample is a guess at an option's true means, drawn from what is known so "
-        "far: wild at "
-        "first, closer the more it is tried. More is better in every objective; the "
-        "trade-off is yours.",
+        "Each sample is a guess at an option's true means, drawn from what is known so far: wild "
+        "at first, closer the more it is tried. More is better in every objective; the trade-off "
+        "is yours.",
         "aside",
     )
 
@@ -107,12 +125,10 @@ def _round(scenario: Scenario, sampler: rd.Sampler, outcomes: list[Array]) -> No
     left, right = st.columns(2, gap="medium")
     with left:
         if len(proposal.objectives) == 2:
-            handles = list(
-                zip(range(len(proposal.options)), proposal.options, proposal.samples, strict=True)
-            )
-            canvas(
-                figures.samples.chart(proposal, sampler.means), "samples", handles, on_click=_pick
-            )
+            named = enumerate(zip(proposal.options, proposal.samples, strict=True))
+            handles = [Handle(at, name, sample) for at, (name, sample) in named]
+            chart = figures.samples.chart(proposal, sampler.means)
+            canvas(chart, "samples", 380, handles=handles, on_pick=_pick, round_=played)
         else:
             show.table(proposal.columns(), "samples")
         if outcomes:
@@ -124,7 +140,9 @@ def _round(scenario: Scenario, sampler: rd.Sampler, outcomes: list[Array]) -> No
     with right:
         for at, (name, sample) in enumerate(zip(proposal.options, proposal.samples, strict=True)):
             label = f"**{show.literal(short(name))}**: {show.literal(described(sample))}"
-            st.button(label, key=f"pick-{at}", on_click=_pick, args=(at,), width="stretch")
+            st.button(
+                label, key=f"once-pick-{at}", on_click=_pick, args=(at, played), width="stretch"
+            )
         st.button(
             "Finish, and see my weights",
             on_click=lambda: state.update(finished=True),
@@ -137,9 +155,10 @@ def _ending(scenario: Scenario, problem: rd.Problem, shown: list[Array]) -> None
     agreement = rd.agreeing_weights(problem, shown, scenario.picks)
     show.say(f"What your picks say, if your preference is {scenario.family}", "headline")
     show.say(agreement.summary())
+    show.say("Regret is the score that your picks lost, against always picking the best.", "aside")
     left, right = st.columns(2, gap="medium")
     with left:
-        show.figure(figures.agreement.chart(agreement), "agreement", height=400)
+        canvas(figures.agreement.chart(agreement), "agreement")
         show.table_download(agreement.columns, "weights", "The weights as CSV")
     with right:
         weights = tuple(agreement.typical.tolist())

@@ -18,7 +18,8 @@ from radius.report import html_report
 from radius.tables import Excluded, Table
 from radius.tables.formats.xlsx import visible_sheets
 
-from .. import show, sidebar, snippets, state
+from .. import actions, controls, show, sidebar, snippets, state
+from ..canvas import canvas
 from ..labels import LABELS, as_control
 from ..presets import PRESETS
 from . import request_form
@@ -40,7 +41,7 @@ def page() -> None:
     with sharing:
         sidebar.sharing()
     scenario = state.current()
-    source = scenario.example or st.session_state.table
+    source = scenario.example or state.visit().table
     if source is None:
         raise rd.InputError(
             "this scenario's settings are for a table that it does not hold: upload that table"
@@ -68,20 +69,20 @@ def page() -> None:
         return
     decision = _private(("decision", request), source, lambda: Analysis.of(table, request))
     _answer(decision)
-    show.python(snippets.own_data(state.current()))
+    show.python(partial(snippets.own_data, state.current()))
 
 
 def _take_upload() -> None:
     if file := st.session_state.upload:
         # Settings that wait for their table, from a scenario file, are kept.
-        waiting = state.current().example is None and st.session_state.table is None
-        st.session_state.table = file.getvalue()
+        waiting = state.current().example is None and state.visit().table is None
+        state.visit().table = file.getvalue()
         state.update(example=None, request=state.current().request if waiting else Request())
 
 
 def _forget_upload() -> None:
     usual = PRESETS["paper"].scenario
-    st.session_state.table = None
+    state.visit().table = None
     state.update(example=usual.example, request=usual.request)
 
 
@@ -109,7 +110,7 @@ def _read(source: str | bytes, request: Request) -> Table:
         return visible_sheets(source) if isinstance(source, bytes) else []
 
     if len(names := _private(("sheets",), source, sheets)) > 1:
-        state.control(
+        controls.control(
             st.selectbox,
             LABELS["sheet"],
             "sheet",
@@ -125,45 +126,40 @@ def _read(source: str | bytes, request: Request) -> Table:
 
 
 def _answer(decision: Analysis) -> None:
-    def explore() -> None:
-        try:
-            state.load(state.current().with_decision(decision))
-            st.session_state["go-explore"] = True
-        except rd.InputError as error:
-            state.complain(show.sentence(error))
-
+    """Show the sections. The choice comes first, so that its buttons never move."""
     charts = decision_charts(decision)
-    for part in sections(decision, as_control, _OPTIONS_SHOWN):
+    parts = sections(decision, as_control, _OPTIONS_SHOWN)
+    choice = next(part for part in parts if part.topic is Topic.CHOICE)
+    show.say(choice.lines[0], "headline")
+    _hand_overs(decision)
+    for part in parts:
         name = part.topic.name.lower()
-        if part.topic is Topic.CHOICE:
-            show.say(part.lines[0], "headline")
+        if part is choice:
             part = part._replace(lines=part.lines[1:])
-            with st.container(horizontal=True):
-                show.download(
-                    "Report",
-                    partial(html_report, decision, spell=as_control),
-                    "report.html",
-                    "text/html",
-                    quiet=False,
-                )
-                show.download(
-                    LABELS["all_options"],
-                    lambda: csv_file(full_table(decision)),
-                    "decision.csv",
-                    "text/csv",
-                    quiet=False,
-                )
-                st.button("Explore these options", on_click=explore)
         elif part.topic is not Topic.CAUTION:
             st.subheader(part.topic.value, anchor=False)
         if chart := charts.get(part.topic):
             words, picture = st.columns(2, gap="medium")
-            with picture:
-                show.figure(chart, f"{name}-figure", height=480 if chart.square else 340)
             with words:
                 show.say(part.lines)
+            with picture:
+                canvas(chart, name, 360 if chart.square else 240)
             part = part._replace(lines=[])
         show.section(part, name)
         if part.topic is Topic.NOTES and decision.excluded:
             rows = dict(zip(Excluded._fields, zip(*decision.excluded, strict=True), strict=True))
             show.table_download(partial(dict, rows), "left-out", LABELS["excluded"])
+
+
+def _hand_overs(decision: Analysis) -> None:
+    with st.container(horizontal=True):
+        actions.download("Report", partial(html_report, decision, spell=as_control), "report.html")
+        actions.download(
+            LABELS["all_options"], lambda: csv_file(full_table(decision)), "decision.csv"
+        )
+        if actions.button("Explore these options", "explore"):
+            try:
+                state.load(state.current().with_decision(decision))
+                st.session_state.handed_over = True
+            except rd.InputError as error:
+                show.say(show.sentence(error), "problem")

@@ -1,74 +1,78 @@
 """One run, episode by episode: the link between the radii and the regret."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-import radius as rd
-from radius import figures
+from radius.bandits import POLICIES
 
-from .. import show, sidebar, state
-from ..canvas import canvas
-
-_SECONDS_A_FRAME = 0.3
-_CHECKPOINTS_A_FRAME = 2
+from .. import actions, canvas, components, controls, jobs, show, state, workers
+from ..components import Event
+from ..scenario import Scenario
 
 
-def section(run: rd.Simulation, radii: rd.Radii) -> None:
-    """Draw the replay. Only this part reruns while it plays or is scrubbed."""
-    st.subheader("Watch one run", anchor=False)
-    if run.estimates is None:
+def section(scenario: Scenario, policies: list[str], rho_star: float | None) -> None:
+    """Draw the replay. The browser plays it by itself, from frames that are made once."""
+    if jobs.samples_of(scenario) > jobs.MOST_WATCHED:
         show.say("To keep the estimates for a replay, choose fewer repetitions.", "aside")
         return
-    show.say(
-        f"{run.policy} starts from estimates of 0, and tries the options. Once every estimate is "
-        "inside its ball, the estimates pick the right option; regret is the cost of "
-        "getting there."
+    policy = scenario.watched if scenario.watched in policies else policies[-1]
+    repetition = min(scenario.repetition, scenario.repetitions - 1)
+    show.say(_explained(policy), "aside")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        _choices(scenario, policies, policy, repetition)
+    film = workers.result(
+        jobs.film, scenario.for_regret(), policy, rho_star, repetition, scenario.replay_zoom
     )
-    playing = st.session_state.get("playing", False)
-    st.fragment(_frame, run_every=_SECONDS_A_FRAME if playing else None)(run, radii, playing)
+    last = len(film.frames) - 1
+
+    def handle(event: Event) -> None:
+        moment = min(max(int(event["frame"]) / max(last, 1), 0), 1)
+        state.amend(replace(state.current(), moment=moment))
+        if event["do"] == "save":
+            actions.ask("replay", event)
+
+    frame = round(scenario.moment * last)
+    components.mount("replay", "replay", {"film": film.for_browser, "frame": frame}, handle)
+    if how := state.visit().asked.get("replay"):
+        canvas.save(film.frames[frame][int(how["chart"])], "replay", "replay", how)
 
 
-def _frame(run: rd.Simulation, radii: rd.Radii, playing: bool) -> None:
-    episodes, last = run.episodes.tolist(), max(len(run.episodes) - 1, 1)
-    at = min(
-        round(state.current().moment * last) + playing * _CHECKPOINTS_A_FRAME, len(episodes) - 1
-    )
-    if playing:
-        state.update(moment=at / last)
-
-    button, slider, which = st.columns([1, 6, 1.3], vertical_alignment="center", gap="medium")
-    pressed = button.button("Pause" if playing else "Play", key="play", width="stretch")
-    if pressed or (playing and at == len(episodes) - 1):
-        st.session_state.playing = not playing
-        state.update(moment=0.0 if not playing and at == len(episodes) - 1 else at / last)
-        st.rerun()
-    if len(episodes) > 1:
-        state.control(
-            slider.select_slider,
-            "Episode",
-            "episode",
-            episodes[at],
-            lambda episode: state.update(moment=episodes.index(episode) / last),
-            options=episodes,
-            format_func="{:,}".format,
-            disabled=playing,
+def _explained(policy: str) -> str:
+    if policy == "scalar-ts":
+        return (
+            "scalar-ts keeps only each option's mean score. The estimates shown are those that its "
+            "trials would give in each objective. They can point to the right option while it "
+            "goes on playing a wrong one."
         )
-    repetition = min(state.current().repetition, len(run.regret) - 1)
-    state.control(
-        which.number_input,
+    return (
+        f"{policy} starts from estimates of 0, and tries the options. Once every estimate is "
+        "inside its ball, the estimates pick the right option. Regret is the cost of getting "
+        "there."
+    )
+
+
+def _choices(scenario: Scenario, policies: list[str], policy: str, repetition: int) -> None:
+    if len(policies) > 1:
+        controls.control(
+            st.radio,
+            "Learner",
+            "watched",
+            policy,
+            lambda chosen: state.update(watched=chosen),
+            options=policies,
+            horizontal=True,
+            help="\n\n".join(f"**{name}**, {POLICIES[name].meaning}" for name in policies),
+        )
+    controls.control(
+        st.number_input,
         "Run",
         "run",
         repetition + 1,
         lambda number: state.update(repetition=number - 1),
         min_value=1,
-        max_value=len(run.regret),
+        max_value=scenario.repetitions,
+        width=130,
     )
-    if not playing:
-        sidebar.publish()
-
-    left, right = st.columns(2, gap="medium")
-    with left:
-        if len(run.problem.objectives) > 1:
-            canvas(figures.estimates.chart(run, radii, at, repetition), "estimates")
-    with right:
-        show.figure(figures.regret.chart(run, cursor=(repetition, at)), "one-run", height=235)
-        show.figure(figures.entering.chart(run, radii, at), "inside", height=235)
+    if len(scenario.objectives) > 1:
+        controls.setting(st.toggle, "Zoom in on the winner", "replay_zoom")

@@ -6,14 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from radius import InputError
 from radius.decision.requirements import parse_range
 from radius.figures.chart import short
 from radius.preferences import FAMILIES
 from radius.tables import Table
 from radius.tables.notation import NUMERIC
 
-from .. import show, state
+from .. import controls, show, state
 from ..labels import LABELS
 
 _MOST_VALUES = 1_000
@@ -35,7 +34,7 @@ def form(table: Table) -> None:
     _several("name", table.names, placeholder="The first column of text")
     request = state.current().request
     scored = list(dict.fromkeys([*request.maximize, *request.minimize] or _weights()))
-    state.control(st.checkbox, LABELS["runs"], "request-runs", request.runs, _set_runs)
+    controls.control(st.checkbox, LABELS["runs"], "request-runs", request.runs, _set_runs)
     with st.expander(LABELS["weights"]):
         _preference(scored)
     with st.expander("Errors and confidence"):
@@ -44,7 +43,7 @@ def form(table: Table) -> None:
         for name in scored:
             ends = request.ranges.get(name)
             text = f"{ends[0]!r}:{ends[1]!r}" if ends else ""
-            state.control(
+            controls.control(
                 st.text_input,
                 _label(name),
                 f"range-{name}",
@@ -68,7 +67,7 @@ def _preference(scored: list[str]) -> None:
     def weigh(name: str, weight: float) -> None:
         state.update_request(weights=(_weights() or dict.fromkeys(scored, 0.5)) | {name: weight})
 
-    state.control(
+    controls.control(
         st.selectbox,
         LABELS["preference"],
         "request-preference",
@@ -80,7 +79,7 @@ def _preference(scored: list[str]) -> None:
         _field(st.number_input, "p", min_value=min(1.0, request.p or 1.0), step=0.5)
     for name in scored:
         weight = _weights().get(name, 0.0 if request.weights else 0.5)
-        state.control(
+        controls.control(
             st.slider,
             f"Weight of {_label(name)}",
             f"request-weight-{name}",
@@ -90,7 +89,7 @@ def _preference(scored: list[str]) -> None:
             max_value=max(1.0, weight),
             step=0.01,
         )
-    state.control(
+    controls.control(
         st.text_area,
         LABELS["require"],
         "request-require",
@@ -105,7 +104,7 @@ def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
     if request.runs:
         _one("pair", table.names, placeholder="Nothing")
     else:
-        state.control(
+        controls.control(
             st.selectbox,
             LABELS["count"],
             "request-count",
@@ -116,7 +115,7 @@ def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
             placeholder="Not given",
         )
         for name in scored if request.count else []:
-            state.control(
+            controls.control(
                 st.selectbox,
                 f"{LABELS['sd']} of {_label(name)}",
                 f"sd-{name}",
@@ -156,7 +155,7 @@ def _filter(table: Table) -> None:
         )
 
     unique = [name for name in table.names if table.names.count(name) == 1]
-    state.control(
+    controls.control(
         st.multiselect,
         LABELS["where"],
         "request-where",
@@ -166,7 +165,7 @@ def _filter(table: Table) -> None:
         placeholder="Keep all",
     )
     for name, kept in where.items():
-        state.control(
+        controls.control(
             st.multiselect,
             _label(name),
             f"where-{name}",
@@ -202,14 +201,11 @@ def _set_runs(runs: bool) -> None:
 
 
 def _set_range(name: str, text: str) -> None:
-    try:
-        _set_entry("ranges", name, parse_range(text) if text.strip() else None)
-    except InputError as error:
-        state.complain(show.sentence(error))
+    _set_entry("ranges", name, parse_range(text) if text.strip() else None)
 
 
 def _set_entry(field: str, name: str, value: object) -> None:
-    entries = getattr(state.current().request, field) | {name: state.frozen(value)}
+    entries = getattr(state.current().request, field) | {name: controls.frozen(value)}
     state.update_request(**{field: {key: entry for key, entry in entries.items() if entry}})
 
 
@@ -219,9 +215,9 @@ def _field(
     write: Callable[[Any], None] | None = None,
     **options: Any,
 ) -> None:
-    value = state.thawed(getattr(state.current().request, field))
-    write = write or (lambda new: state.update_request(**{field: state.frozen(new)}))
-    state.control(widget, LABELS[field], f"request-{field}", value, write, **options)
+    value = controls.thawed(getattr(state.current().request, field))
+    write = write or (lambda new: state.update_request(**{field: controls.frozen(new)}))
+    controls.control(widget, LABELS[field], f"request-{field}", value, write, **options)
 
 
 def _several(

@@ -1,0 +1,36 @@
+// Keeps the address and the browser's history in step with the scenario, and steadies clicks.
+
+function steadyClicks() {
+  // A press commits a half-typed field, and the redraw may move the button from under the pointer.
+  document.addEventListener("pointerdown", (event) => {
+    const button = event.composedPath().find((each) => each.matches?.("button, a[href]"));
+    if (button?.getRootNode() !== document || button.closest('[class*="st-key-"]')) {
+      button?.setPointerCapture(event.pointerId);
+    }
+  }, true);
+  // The second click of a double click would land on the next round.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest?.('[class*="st-key-once"] button')) {
+      event.stopPropagation();
+    }
+  }, true);
+}
+
+export default function (component) {
+  const { visit, step, link, wentBack } = component.data;
+  const isNew = !window.radiusShell;
+  const shell = (window.radiusShell ??= {});
+  shell.send = eventsOf(component);
+  if (isNew) {
+    steadyClicks();
+    addEventListener("popstate", ({ state }) => {
+      const link = Object.fromEntries(new URLSearchParams(location.search));
+      shell.send({ do: "back", visit: state?.visit ?? null, step: state?.step ?? null, link });
+    });
+  }
+  const isNewStep = shell.visit === visit && shell.step !== step;
+  Object.assign(shell, { visit, step });
+  if (component.parentElement.waiting.length) return; // the browser has already gone further back
+  const write = isNewStep && !wentBack ? history.pushState : history.replaceState;
+  write.call(history, { visit, step }, "", `${location.pathname}?${link}`);
+}
