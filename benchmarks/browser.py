@@ -36,7 +36,11 @@ def served(*arguments, **options):
 
 def launch(playwright, name):
     if name == "firefox":
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+        # The list of downloads would take the focus from the page, and no click could return it.
+        settings = {"browser.download.alwaysOpenPanel": False}
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=settings
+        )
     return playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
 
 

@@ -24,8 +24,12 @@ function addHandle(plot, { option, name, at, reach }, data, send) {
     makeDraggable(plot, handle, () => now, moveTo, (to) => send({ do: "drag", option, to }));
   } else {
     const pick = () => send({ do: "pick", option, round: data.round });
-    handle.onclick = (event) => event.detail > 1 || pick();
-    handle.onkeydown = (event) => ["Enter", " "].includes(event.key) && !event.repeat && pick();
+    onSingleClick(handle, pick);
+    handle.onkeydown = (event) => {
+      if (!["Enter", " "].includes(event.key)) return;
+      event.preventDefault();
+      if (!event.repeat) pick();
+    };
   }
 }
 
@@ -46,7 +50,9 @@ function makeDraggable(plot, handle, where, moveTo, report) {
     handle.setPointerCapture(event.pointerId);
     take();
   };
-  handle.onpointermove = (event) => handle.hasPointerCapture(event.pointerId) && moveTo(placeOf(plot, event));
+  handle.onpointermove = (event) => {
+    if (handle.hasPointerCapture(event.pointerId)) moveTo(placeOf(plot, event));
+  };
   handle.onlostpointercapture = release;
   handle.onkeydown = (event) => {
     if (!(event.key in ARROWS)) return;
@@ -54,7 +60,9 @@ function makeDraggable(plot, handle, where, moveTo, report) {
     take();
     moveTo(where().map((place, axis) => place + KEY_STEP * ARROWS[event.key][axis]));
   };
-  handle.onkeyup = (event) => event.key in ARROWS && release();
+  handle.onkeyup = (event) => {
+    if (event.key in ARROWS) release();
+  };
 }
 
 // Reports where a press began and ended. With `framed`, a box shows the way.

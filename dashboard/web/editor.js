@@ -9,7 +9,9 @@ function addCell(parent, host, row, column) {
     host.send({ do: "type", row, column, text });
   };
   cell.oninput = () => (cell.typing = true);
-  cell.onblur = () => cell.typing && !host.rebuilding && type(cell.value);
+  cell.onblur = () => {
+    if (cell.typing && !host.rebuilding) type(cell.value);
+  };
   cell.onkeydown = (event) => {
     const down = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!down) return;
@@ -29,12 +31,13 @@ function addCell(parent, host, row, column) {
 
 function addButton(parent, host, text, label, edit) {
   const button = addHtml(parent, "button", { "aria-label": label, title: label, "data-focus": label }, text);
-  button.onclick = (event) => event.detail > 1 || host.send(edit);
+  onSingleClick(button, () => host.send(edit));
   return button;
 }
 
 function buildTable(host, { first, rows, objectives }) {
   const table = addHtml(null, "table");
+  table.onkeydown = (event) => event.stopPropagation(); // Streamlit takes some letters as shortcuts
   const head = addHtml(table, "tr");
   addHtml(head, "th", {}, "option");
   objectives.forEach((_, column) => addCell(addHtml(head, "th"), host, -1, column));
@@ -46,7 +49,9 @@ function buildTable(host, { first, rows, objectives }) {
     const edit = { do: "remove option", row: first + at };
     // Out of the way of Tab, which goes from cell to cell. Alt+Delete in a cell does the same.
     addButton(addHtml(line, "td"), host, "×", `Remove row ${first + at + 1}`, edit).tabIndex = -1;
-    line.onkeydown = (event) => event.altKey && event.key === "Delete" && host.send(edit);
+    line.onkeydown = (event) => {
+      if (event.altKey && event.key === "Delete") host.send(edit);
+    };
   });
   const foot = addHtml(table, "tr");
   addHtml(foot, "td");

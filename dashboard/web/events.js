@@ -9,6 +9,12 @@ function eventsOf({ parentElement: host, data, setStateValue }) {
   };
 }
 
+// shell.js keeps the second click of a double click from such an element.
+function onSingleClick(element, act) {
+  element.dataset.once = "";
+  element.onclick = act;
+}
+
 // Replaces an element, and gives the keyboard's focus to the same control in the new one.
 function swap(old, fresh) {
   const focused = old.querySelector(":focus")?.dataset.focus;

@@ -31,14 +31,13 @@ function build(host) {
     draw();
     if (slider.value === slider.max || !button.isConnected) stop();
   };
-  button.onclick = (event) => {
-    if (event.detail > 1) return;
+  onSingleClick(button, () => {
     if (timer) return stop();
     if (slider.value === slider.max) slider.value = 0;
     button.textContent = "Pause";
     timer = setInterval(advance, MILLISECONDS_A_FRAME);
     draw();
-  };
+  });
   slider.oninput = draw;
   slider.onchange = stop;
 

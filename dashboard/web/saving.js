@@ -9,7 +9,7 @@ function addSaving(parent, save) {
   const choices = { PNG: ["png"], SVG: ["svg"], PDF: ["pdf"], "16:9 slide": ["png", true] };
   for (const [text, [format, slide = false]] of Object.entries(choices)) {
     const button = addHtml(row, "button", { title: `Download as ${text}` }, `⤓ ${text}`);
-    button.onclick = (event) => event.detail > 1 || save({ format, slide, dark: isDark(parent) });
+    onSingleClick(button, () => save({ format, slide, dark: isDark(parent) }));
   }
   return row;
 }

@@ -1,5 +1,9 @@
 // Keeps the address and the browser's history in step with the scenario, and steadies clicks.
 
+const ACTS_ONCE = '[data-once], [class*="st-key-once"] button';
+const DOUBLE_CLICK_MILLISECONDS = 450;
+const DOUBLE_CLICK_PIXELS = 8;
+
 function steadyClicks() {
   // A press commits a half-typed field, and the redraw may move the button from under the pointer.
   document.addEventListener("pointerdown", (event) => {
@@ -8,9 +12,15 @@ function steadyClicks() {
       button?.setPointerCapture(event.pointerId);
     }
   }, true);
-  // The second click of a double click would land on the next round.
+  // The second click of a double click would land on the next round. A double tap does not
+  // always count its clicks, so time and place decide.
+  let last = null;
   document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest?.('[class*="st-key-once"] button')) {
+    if (!event.detail) return; // from the keyboard
+    const isSoon = last && event.timeStamp - last.timeStamp < DOUBLE_CLICK_MILLISECONDS;
+    const isSecond = isSoon && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_CLICK_PIXELS;
+    last = event;
+    if (isSecond && event.composedPath().some((each) => each.matches?.(ACTS_ONCE))) {
       event.stopPropagation();
     }
   }, true);

@@ -81,6 +81,8 @@ def test_the_keyboard_moves_a_dot_hides_a_curve_zooms_and_picks(visit):
     page.locator(".st-key-figure-regret .plot").press("+")
     expect(figure_button(page, "regret", "Undo the zoom")).to_be_visible()
     page.get_by_role("link", name="Be the expert").press("Enter")
+    page.get_by_role("button", name="Pick B").press("Tab")
+    expect(page.get_by_role("button", name="Pick B")).not_to_be_focused()
     page.get_by_role("button", name="Pick B").press("Enter")
     expect(page.locator(".witness")).to_contain_text("You tried B")
 

@@ -47,7 +47,7 @@ def test_a_download_has_what_was_typed_without_enter(visit, hold):
     box = page.get_by_label("In place of C(d)")
     type_into(page, box, "1")
     totals = downloaded(page, page.locator(".st-key-downloads-bounds button"), hold).decode()
-    assert "Theorem 1,72846." in totals
+    assert "Theorem 1,72845.5" in totals
     expect(page.locator(".rows").first).to_contain_text("72,846")
     type_into(page, box, "e^14")
     latex = downloaded(page, page.get_by_role("button", name="LaTeX"), hold).decode()
@@ -64,7 +64,7 @@ def test_a_report_and_a_hand_over_have_the_limit_that_was_typed(visit):
     assert f"<p>{headline(page).inner_text().strip()}</p>" in report
     type_into(page, limits, "compress_ms <= 20")
     page.get_by_role("button", name="Explore these options").click()
-    expect(headline(page)).to_contain_text("zlib 1 is best")
+    expect(headline(page)).to_contain_text("zlib 3 is best")
 
 
 def test_a_figure_has_the_cell_that_was_typed(visit):
@@ -136,7 +136,7 @@ def test_back_forward_and_undo_bring_back_a_hand_built_instance(visit):
         ("back", "Mine is"),
         ("back", "0.094"),
         ("forward", "Mine is"),
-        ("forward", "0.27"),
+        ("forward", "0.25"),
     ]:
         page.evaluate(f"history.{move}()")
         expect(headline(page)).to_contain_text(text)

@@ -36,10 +36,12 @@ def test_a_users_own_streamlit_config_moves_neither_the_page_nor_the_origin_chec
         expect(headline(visit(root=root))).to_contain_text("Option 9 is best")
         stream = root.replace("http", "ws") + "/_stcore/stream"
         for origin in (root, "http://localhost"):
-            connect(stream, origin=origin, proxy=None).close()
+            with connect(stream, origin=origin, proxy=None) as accepted:
+                assert accepted.response.status_code == 101
         for origin in ("http://elsewhere.test", "http://127.0.0.1:1", "null"):
-            with pytest.raises(InvalidStatus, match="403"):
-                connect(stream, origin=origin, proxy=None)
+            refused = pytest.raises(InvalidStatus, match="403")
+            with refused, connect(stream, origin=origin, proxy=None):
+                pass
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
