@@ -113,7 +113,7 @@ def explore(browser: Browser, address: str) -> Iterator[dict[str, object]]:
 
 
 def other_pages(browser: Browser, address: str, folder: Path) -> Iterator[dict[str, object]]:
-    for path, selector in [("bounds", ".st-key-figure-plays .legend"), ("expert", ".handle")]:
+    for path, selector in [("bounds", ".rows:has-text('numerical')"), ("expert", ".handle")]:
         page, start = browser.new_page(), time.perf_counter()
         page.goto(f"{address}/{path}")
         page.wait_for_selector(selector)
@@ -128,7 +128,7 @@ def other_pages(browser: Browser, address: str, folder: Path) -> Iterator[dict[s
         page.get_by_text("Rows with one name").click()
         page.get_by_role("combobox", name="More is better").click()
         page.get_by_role("option", name="a", exact=True).click()
-        page.wait_for_selector(".st-key-figure-verdict-figure .js-plotly-plot")
+        page.wait_for_selector(".st-key-figure-verdict .plot")
         yield row(f"upload {rows:,} runs, two clicks, verdict", time.perf_counter() - start)
         page.close()
 

@@ -11,12 +11,13 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
 from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 import streamlit as st
 from joblib import cpu_count
-from joblib.externals.loky import get_reusable_executor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from . import jobs
 
@@ -83,10 +84,18 @@ def warm_up() -> None:
 
 
 def _in_a_process(*call: Any) -> bytes:
-    processes = get_reusable_executor(
-        _PROCESSES, timeout=None, initializer=jobs.prepare_process, env=_ONE_THREAD
-    )
-    return processes.submit(jobs.pickled, *call).result()
+    with _lock:
+        processes = _processes()
+    try:
+        return processes.submit(jobs.pickled, *call).result()
+    except BrokenProcessPool:  # one was killed, so the next job gets new ones
+        _processes.cache_clear()
+        raise
+
+
+@cache
+def _processes() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(_PROCESSES, initializer=jobs.prepare_process, env=_ONE_THREAD)
 
 
 def _forget_oldest() -> None:

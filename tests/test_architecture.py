@@ -47,7 +47,7 @@ FILES = {
     "radius/" + path.relative_to(ROOT).as_posix().removeprefix("radius/"): path
     for folder in ("radius", "dashboard")
     for path in (ROOT / folder).rglob("*.*")
-    if path.suffix != ".pyc"
+    if path.is_file() and path.suffix != ".pyc"
 }
 SOURCES = {name: path.read_text(encoding="utf-8") for name, path in FILES.items() if ".py" in name}
 NODES = [(name, node) for name, text in SOURCES.items() for node in ast.walk(ast.parse(text))]

@@ -138,7 +138,7 @@ def test_names_stay_text(run, nasty, tmp_path):
             links.extend(value for key, value in attributes if key in {"src", "href"})
 
     Reader().feed((tmp_path / "r.html").read_text(encoding="utf-8"))
-    assert set(NASTY[:4]) <= set(texts)
+    assert all(name in "".join(texts) for name in NASTY[:4])
     assert not tags & {"b", "i", "script"}
     assert [link[:5] for link in links] == ["data:"] * 4
 

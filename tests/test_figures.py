@@ -10,10 +10,11 @@ import pytest
 import shapely
 from matplotlib.figure import Figure
 from PIL import Image, ImageChops
+from radius.dashboard.presets import PRESETS
 
 import radius as rd
 from radius import figures
-from radius.figures.chart import Area, Line
+from radius.figures.chart import Area, Line, View
 from radius.gallery import build_gallery
 from radius.gallery.entries import figure_2
 from radius.output.files import write_whole
@@ -28,9 +29,8 @@ NASTY = ["<b>x</b>", "$5 % $6", "_under", "![i](/x.png)"]
 )
 def test_the_drawn_balls_touch_the_drawn_level(preference):
     radii = rd.preference_radii(rd.paper.problem(preference))
-    above, rival, winner = (
-        m.shape for m in figures.balls.chart(radii).marks if isinstance(m, Area)
-    )
+    chart = figures.balls.chart(radii).viewed(View(hidden=frozenset({"enlarged"})))
+    above, rival, winner = (mark.shape for mark in chart.marks if isinstance(mark, Area))
     assert winner.area == pytest.approx(4 * radii.rho_star**2)
     assert above.buffer(0.004).contains(winner)
     assert not above.buffer(-0.004).intersects(rival)
@@ -51,7 +51,38 @@ def test_a_function_returns_plotly_or_draws_on_an_axis():
     radii, ax = rd.preference_radii(rd.paper.problem()), Figure().add_subplot()
     assert isinstance(figures.balls(radii), go.Figure)
     assert figures.balls(radii, ax=ax) is ax
-    assert len(ax.texts) == 10
+    assert {text.get_text() for text in ax.texts} >= set(radii.problem.options)
+
+
+def test_a_figure_fits_the_default_axes():
+    run = rd.simulate(rd.paper.problem(), NOISE, horizon=100)
+    bounds = rd.regret_bounds(run.problem, NOISE, run.episodes)
+    for draw, arguments in [(figures.balls, [bounds.radii]), (figures.regret, [run, bounds])]:
+        figure = draw(*arguments, ax=Figure().add_subplot()).figure
+        figure.draw_without_rendering()
+        drawn, page = figure.get_tightbbox(), figure.bbox_inches
+        assert page.contains(*drawn.min) and page.contains(*drawn.max)
+
+
+def test_example_3_has_every_ball_in_view_and_one_closest_rival_in_both_charts():
+    radii = rd.preference_radii(PRESETS["epsilon"].scenario.problem())
+    chart, means, rho = figures.balls.chart(radii), radii.problem.means, radii.rho[:, None]
+    assert (means - rho >= [chart.x.low, chart.y.low]).all()
+    assert (means + rho <= [chart.x.high, chart.y.high]).all()
+    bold = next(m.shape for m in chart.marks if m.key == "closest rival's ball")
+    assert bold.centroid.coords[0] == pytest.approx(tuple(means[2]))
+    curves = figures.tradeoff.chart(rd.tradeoff(radii.problem), rho_star=radii.rho_star)
+    assert "closest rival, C" in curves.text
+
+
+def test_every_estimate_that_is_called_outside_has_its_ball_drawn():
+    run = rd.simulate(rd.paper.problem(), NOISE, horizon=30, repetitions=1, estimates=True)
+    radii = rd.preference_radii(run.problem)
+    lines = [m.xy for m in figures.estimates.chart(run, radii).marks if isinstance(m, Line)]
+    drawn, outside = np.vstack(lines), ~run.inside(radii)[0, -1]
+    assert outside.sum() > 2
+    for corner in (run.problem.means + radii.rho[:, None])[outside]:
+        assert np.isclose(drawn, corner).all(axis=1).any()
 
 
 @pytest.mark.parametrize("options", [10, 50, 1000])

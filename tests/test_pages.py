@@ -4,6 +4,8 @@ import html
 import json
 import re
 import shlex
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -42,7 +44,7 @@ def case(link, **texts):
 # fmt: off
 ODD_LINKS = [
     case({"options": ["only"], "means": [[0.5, 0.5]], "witness": True, "zoom": True, "picks": [0]},
-         explore="only is best, and no error can change that", expert="Round 2 of 20",
+         explore="only is best, and there is no worse option", expert="Round 2 of 20",
          calculator="Every option is optimal"),
     case({**AB, "means": [[0.5], [0.2]], **ONE, "picks": [1], "finished": True},
          explore="a is best, as long as no estimate is off by 0.15", expert="0 of 1 picks",
@@ -56,7 +58,8 @@ ODD_LINKS = [
     case({**AB, "means": [[2, 0], [0, 1]], "noise": "bernoulli"},
          explore="!option a has 2 in x1", calculator="!option a has 2 in x1"),
     case({**AB, "means": [[0.5, 1], [1, 0.5]], "thresholds": {0: 0.5}, "zoom": True},
-         explore="off by 0 or more", calculator="so the bound is infinite"),
+         explore="no room for error: the best sits exactly on",
+         calculator="so the bound is infinite"),
     case({"thresholds": {0: 0.9}, "witness": True, "zoom": True, "rho_star": 0.1},
          explore="misses the threshold on x1 by 0.1235", calculator="!Regret needs a best option"),
     case({"thresholds": {0: 0.5}, "floor": 5},
@@ -75,7 +78,7 @@ ODD_LINKS = [
     case({"typed": True, "gaps": "0", "typed_rho_star": 3, "example": None},
          calculator="Every option is optimal", own_data="!upload that table"),
     case({"typed": True, "gaps": "nan x", "request": {"maximize": ["no"], "where": {"no": ["x"]}}},
-         calculator="!Write the gaps as numbers", own_data="!There is no column 'no'"),
+         calculator="!'nan' is not a number", own_data="!There is no column 'no'"),
     case({"example": "paper",
           "request": {"preference": "lp", "require": ["x1 >= 9"], "count": "x1"}},
          own_data="!must be a whole number from 1, not 0.5611"),
@@ -88,14 +91,20 @@ ODD_LINKS = [
 # fmt: on
 
 
-def opened(page, link):
+def opened(page, link, panels=()):
     app = AppTest.from_string(SCRIPT.format(page), default_timeout=60)
     for key, value in (QUICK | link).items():
         app.query_params[key] = value if key == "preset" else json.dumps(value)
-    app.session_state.explored = True  # no browser to wait for
+    for panel in ("python", "sharing", *panels):
+        app.session_state[f"panel-{panel}"] = True
     app.run()
     assert not app.exception
     return app
+
+
+def scenario_of(app):
+    visit = app.session_state.visit
+    return visit.steps[visit.step].scenario
 
 
 def said(app, style=""):
@@ -108,7 +117,7 @@ def test_each_preset_shows_its_lesson_and_python_that_runs(preset, tmp_path, mon
     app = opened("explore", {"preset": preset, "witness": True})
     assert "is best" in said(app)
     assert len(re.findall(r"\.( |$)", PRESETS[preset].lesson)) == 2
-    scenario, names = app.session_state.scenario, {}
+    scenario, names = scenario_of(app), {}
     monkeypatch.chdir(tmp_path)
     (tmp_path / "options.csv").write_bytes(csv_file(snippets.options_table(scenario)))
     exec(app.code[-1].value, names)
@@ -155,7 +164,7 @@ def test_a_large_simulation_is_refused_with_its_command(preset, capsys, tmp_path
     monkeypatch.setattr(state, "OPENING", state.Opening(command_for=simulate_command))
     app = opened("explore", {"preset": preset, "horizon": 10**7})
     assert "too large for the page" in said(app)
-    scenario = app.session_state.scenario
+    scenario = scenario_of(app)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "options.csv").write_bytes(csv_file(snippets.options_table(scenario)))
     assert main([*shlex.split(app.code[0].value)[1:], "--horizon=50", "--json"]) == 0
@@ -164,11 +173,65 @@ def test_a_large_simulation_is_refused_with_its_command(preset, capsys, tmp_path
     assert regret == pytest.approx(run.mean_regret)
 
 
-def test_minimising_proposition_1_moves_both_controls():
+def by_label(widgets, label):
+    return next(widget for widget in widgets if label in widget.label)
+
+
+def table_text(app):
+    return " ".join(each.proto.body for each in app.get("html") if "<table" in each.proto.body)
+
+
+def test_minimising_stays_on_when_the_constant_or_the_noise_changes():
     app = opened("calculator", {"typed": True})
-    next(button for button in app.button if "Minimise" in button.label).click().run()
-    scenario = app.session_state.scenario
-    assert (scenario.typed_rho_star, scenario.r_share) == pytest.approx((0.1, 0.3095), abs=1e-3)
+    by_label(app.toggle, "Minimise").set_value(True).run()
+    assert "least at ρ⋆ = 0.099985, with r at 0.309 of" in said(app)
+    by_label(app.text_input, "In place of C(d)").set_value("1").run()
+    by_label(app.text_input, "Noise σ").set_value("0,2").run()
+    bounds = partial(rd.bounds_from_gaps, [0.1, 0.2], 2, 0.2, 60, constant=1)
+    grid = product(np.linspace(0.01, 0.09, 9), np.linspace(0.1, 0.9, 9))
+    least_on_grid = min(bounds(rho, r_share=share).proposition_1.value for rho, share in grid)
+    shown = re.search(r"Proposition 1</td><td[^>]*>([\d,.]+)<", table_text(app))[1]
+    assert 0.9 * least_on_grid < float(shown.replace(",", "")) <= least_on_grid
+
+
+def test_choosing_an_instance_keeps_typed_gaps_and_minimising():
+    app = opened("calculator", {"gaps": "0.3", "minimised": True})
+    by_label(app.selectbox, "Instance").select("kink").run()
+    scenario = scenario_of(app)
+    assert (scenario.preset, scenario.gaps, scenario.minimised) == ("kink", "0.3", True)
+
+
+def test_the_best_options_own_gap_of_0_voids_no_bound():
+    listed, plain = (opened("calculator", {"typed": True, "gaps": g}) for g in ("0; 0,1", "0.1"))
+    assert table_text(listed) == table_text(plain)
+    assert "taken as the best option's own" in said(listed)
+
+
+def test_weights_that_agree_in_two_stretches_are_not_given_as_one():
+    picks = [6, 1, 7, 2, 5, 1, 1, 9, 4, 7, 9, 3, 7, 0, 9]
+    text = said(opened("expert", {"picks": picks, "finished": True}))
+    assert "0.599" in text
+    assert "0.917 to 0.999" in text
+    assert "0.599 to" not in text
+
+
+@pytest.mark.parametrize("preset", ["three", "five"])
+def test_only_a_plane_invites_dragging(preset):
+    changed = {"preset": preset, "family": "chebyshev"}
+    assert "Drag a dot" not in said(opened("explore", changed))
+    assert "Drag a dot" in said(opened("explore", changed | {"pair": [0, 1]}))
+
+
+def test_the_scalarising_replay_shows_scalar_ts():
+    app = opened("explore", {"preset": "scalarising"}, ["replay"])
+    assert "scalar-ts keeps only each option's mean score" in said(app)
+
+
+def test_a_radius_of_0_is_broken_by_the_slightest_error():
+    link = {"preset": "linear", "family": "lp", "thresholds": {0: 0.7}, "witness": True}
+    app = opened("explore", link)
+    assert "no room for error" in said(app, "headline")
+    assert np.abs(rd.preference_radii(scenario_of(app).problem()).witness().errors).max() < 1e-6
 
 
 def test_a_scenario_file_opens():
@@ -185,4 +248,4 @@ def test_a_lesson_leaves_with_its_instance_and_a_threshold_with_its_family():
     assert "the highest x2 wins" in said(app)
     app.selectbox("family-0").select("linear").run()
     assert "the highest x2 wins" not in said(app)
-    assert app.session_state.scenario.thresholds == {}
+    assert scenario_of(app).thresholds == {}

@@ -115,7 +115,9 @@ def _numbered_edge(
     centre, across = (start + end) / 2, np.array([start[1] - end[1], end[0] - start[0]])
     outward = across * np.sign(across @ centre) / (np.hypot(*across) or 1)
     marks: list[Mark] = [Line("muted", np.array([start, end]), 1.5)]
-    marks.append(Label("muted", centre + 0.24 * outward, name, centred=True))
+    # Beside the upright edge a long name would leave the picture.
+    name_at = end + np.array([0.1, 0.14]) if objective == 2 else centre + 0.24 * outward
+    marks.append(Label("muted", name_at, name, centred=True))
     for value in round_numbers(low, high, 2):
         place = start + (value - low) / (high - low) * (end - start)
         marks.append(Label("muted", place + 0.1 * outward, number(value, 3), centred=True))

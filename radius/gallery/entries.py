@@ -91,9 +91,10 @@ def figure_6() -> list[Chart]:
 def overlay() -> list[Chart]:
     """Radii, regret and bounds together.
 
-    The paper's ε-constraint instance. While every estimate stays in its square, option 6 wins.
-    Thompson sampling pays regret to get them there; our numerical bound on that regret is close
-    enough to share its axis, and the paper's bounds are eleven to twelve orders of magnitude above.
+    The paper's ε-constraint instance. While every estimate stays in its ball, option 6 wins. Its
+    ball and its closest rival's are in bold. Thompson sampling pays regret to get the estimates
+    there. Our numerical bound on that regret is close enough to share its axis, and the paper's
+    bounds are eleven to twelve orders of magnitude above.
     """
     problem = paper.problem(paper.EPSILON_CONSTRAINT)
     run = rd.simulate(problem, paper.NOISE)
@@ -165,9 +166,9 @@ def constant() -> list[Chart]:
 def estimates_entering() -> list[Chart]:
     """Estimates entering their balls.
 
-    One run of mvn-ts early, midway and late, with the three smallest balls and their posteriors,
-    and the share of 100 runs whose estimates are all
-    inside. Being inside is enough for the right choice, but not necessary.
+    One run of mvn-ts early, midway and late, with the ball of each estimate that is still outside
+    its own, and the share of 100 runs whose estimates are all inside. Being inside is enough for
+    the right choice, but not necessary.
     """
     problem = paper.problem(paper.EPSILON_CONSTRAINT)
     radii, run = rd.preference_radii(problem), rd.simulate(problem, paper.NOISE, estimates=True)

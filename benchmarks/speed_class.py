@@ -1,4 +1,4 @@
-"""A class of 30 moves a weight at once: python benchmarks/class_load.py [PRESET ...]
+"""A class of 30 moves a weight at once.
 
 Thirty browsers would take both cores for themselves, so each visitor is a bare WebSocket that
 speaks Streamlit's protocol. A time runs from the change until the new chart has come. Visitors all
@@ -6,7 +6,6 @@ choose different weights, so that no result can be shared, or else the same one.
 """
 
 import asyncio
-import sys
 import time
 
 import psutil
@@ -43,7 +42,7 @@ class Visitor:
             kind = element.WhichOneof("type")
             name = getattr(getattr(element, kind), "id", "") if kind else ""
             for chart in ("balls", "regret"):
-                if name.endswith((f"figure-{chart}", f"canvas-{chart}")):
+                if name.endswith(f"figure-{chart}"):
                     came[chart] = time.perf_counter() - start
         raise ConnectionError("the server hung up")
 
@@ -88,14 +87,9 @@ async def lecture(address: str, preset: str) -> list[dict[str, object]]:
     return rows
 
 
-def measure(presets: tuple[str, ...] = ("paper", "thousand")) -> list[dict[str, object]]:
+def measure() -> list[dict[str, object]]:
     rows = []
-    for preset in presets:
+    for preset in ("paper", "thousand"):
         with served() as address:
             rows += asyncio.run(lecture(address, preset))
     return rows
-
-
-if __name__ == "__main__":
-    for row in measure(*filter(None, [tuple(sys.argv[1:])])):
-        print(row)
