@@ -14,28 +14,29 @@ from playwright.sync_api import Browser, Page
 from browser import chromium, served, settle
 from timing import options_table, rounded, runs_table
 
-FIND = """function find(root, selector) {
-  return root.querySelector(selector) ?? [...root.querySelectorAll("*")]
-    .map(element => element.shadowRoot && find(element.shadowRoot, selector)).find(Boolean);
+# A chart's title and legend, which hold its numbers, or nothing while it is not there.
+TEXT = """name => {
+  const host = [...document.querySelectorAll(`.st-key-figure-${name} *`)].find(e => e.shadowRoot);
+  const parts = host?.shadowRoot.querySelectorAll(".title, .legend") ?? [];
+  return [...parts].map(part => part.textContent).join("");
 }"""
-# Resolves with the milliseconds from the pointer's release to a change in each element's text.
-WATCH = """selectors => {
-  FIND
-  const roots = selectors.map(selector => find(document, selector).getRootNode());
-  const text = at => roots[at].querySelector(selectors[at])?.textContent;
+# Resolves with the milliseconds from the pointer's release to a change in each chart's text.
+WATCH = """names => {
+  const text = TEXT;
   const released = new Promise(done =>
     addEventListener("pointerup", () => done(performance.now()), {once: true, capture: true}));
-  window.watched = Promise.all(selectors.map((_, at) => new Promise(done => {
-    const before = text(at);
+  window.watched = Promise.all(names.map(name => new Promise(done => {
+    const before = text(name);
     const poll = setInterval(async () => {
-      if (text(at) && text(at) !== before) {
+      if (text(name) && text(name) !== before) {
         clearInterval(poll);
         done(performance.now() - await released);
       }
     }, 5);
   })));
-}""".replace("FIND", FIND)
-BALLS, REGRET = ".draggable svg", ".st-key-figure-regret .legend"
+}""".replace("TEXT", TEXT)
+BALLS, REGRET = "balls", "regret"
+EXPLORED = ".st-key-figure-regret .legend"
 
 
 def row(work: str, seconds: float) -> dict[str, object]:
@@ -47,8 +48,8 @@ def first_pictures(browser: Browser, *arguments: str) -> list[float]:
     page, start, seconds = browser.new_page(), time.perf_counter(), []
     with served(*arguments) as address:
         page.goto(address)
-        for selector in (BALLS, REGRET):
-            page.wait_for_function(f"selector => ({FIND})(document, selector)", arg=selector)
+        for chart in (BALLS, REGRET):
+            page.wait_for_function(TEXT, arg=chart)
             seconds.append(time.perf_counter() - start)
         page.close()
     return seconds
@@ -69,11 +70,11 @@ def drag(page: Page, option: int, right: float) -> None:
 
 
 def redraws(
-    page: Page, selectors: list[str], change: Callable[[int], None], pause: bool = True
+    page: Page, charts: list[str], change: Callable[[int], None], pause: bool = True
 ) -> list[float]:
     times = []
     for step in range(7):
-        page.evaluate(WATCH, selectors)
+        page.evaluate(WATCH, charts)
         change(step)
         times.append(page.evaluate("window.watched"))
         if pause:
@@ -93,13 +94,13 @@ def opened(browser: Browser, address: str, selector: str) -> Page:
 
 def explore(browser: Browser, address: str) -> Iterator[dict[str, object]]:
     for name, preset, option in [("paper", "paper", 8), ("paper ε", "scalarising", 5)]:
-        page = opened(browser, f"{address}/?preset={preset}&policies=[%22mvn-ts%22]", REGRET)
+        page = opened(browser, f"{address}/?preset={preset}&policies=[%22mvn-ts%22]", EXPLORED)
         radii, regret = redraws(page, [BALLS, REGRET], lambda _, p=page, o=option: drag(p, o, 6))
         yield row(f"{name}: drag to radii", radii)
         yield row(f"{name}: drag to regret and bounds", regret)
         page.close()
     for name, preset in [("paper", "paper"), ("1,000 options", "thousand")]:
-        page = opened(browser, f"{address}/?preset={preset}", REGRET)
+        page = opened(browser, f"{address}/?preset={preset}", EXPLORED)
 
         def weigh(step: int, start: float = 0.2, page: Page = page) -> None:
             click_slider(page, "weight-0-0", start + 0.09 * step)

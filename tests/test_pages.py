@@ -190,7 +190,7 @@ def test_minimising_stays_on_when_the_constant_or_the_noise_changes():
     bounds = partial(rd.bounds_from_gaps, [0.1, 0.2], 2, 0.2, 60, constant=1)
     grid = product(np.linspace(0.01, 0.09, 9), np.linspace(0.1, 0.9, 9))
     least_on_grid = min(bounds(rho, r_share=share).proposition_1.value for rho, share in grid)
-    shown = re.search(r"Proposition 1</td><td[^>]*>([\d,.]+)<", table_text(app))[1]
+    shown = re.search(r"Proposition 1</th><td[^>]*>([\d,.]+)<", table_text(app))[1]
     assert 0.9 * least_on_grid < float(shown.replace(",", "")) <= least_on_grid
 
 
