@@ -14,6 +14,12 @@ from radius import paper
 from timing import RADIUS, fastest, process, random_means, rounded
 
 WEIGHTS = np.array(paper.WEIGHTS)
+CERTIFIED = [
+    (10, "x1/x2"),
+    (10, "2*x1*x2/(x1 + x2)"),
+    (100, "(x1 - 0.5)^2 - (x2 - 0.5)^2 + x3*x4"),
+    (100, "x1*x2*x3*x4/(x1 + x2 + x3 + x4)"),
+]
 
 
 def own_function(x: np.ndarray) -> np.ndarray:
@@ -21,6 +27,7 @@ def own_function(x: np.ndarray) -> np.ndarray:
 
 
 def wavy(x: np.ndarray) -> np.ndarray:
+    x = np.asarray(x, dtype=float)  # which hides the arithmetic, so that only the search is timed
     return np.sin(4 * x).sum(axis=-1) - ((x - 0.5) ** 2).sum(axis=-1)
 
 
@@ -85,7 +92,8 @@ def radii_and_bounds() -> Iterator[dict[str, object]]:
     yield row(
         "bisection 10,000 × 5, monotone", radii(million[:10_000], rd.Custom(own_function, True))
     )
-    yield row("bisection 100 × 4, not monotone", radii(random_means(100, 4), rd.Custom(wavy)))
+    yield row("search 100 × 4", radii(random_means(100, 4), rd.Custom(wavy)))
+    yield from widths_and_proofs(million)
     points = random_means(1_000_000, 3)
     direct = partial(moocore.is_nondominated, points, maximise=True, keep_weakly=True)
     yield row(
@@ -100,6 +108,23 @@ def radii_and_bounds() -> Iterator[dict[str, object]]:
             )
             work = f"bound curves, {preference.family}, {type(noise).__name__}"
             yield row(work, fastest(lambda bounds=bounds: bounds().all()))
+
+
+def widths_and_proofs(million: np.ndarray) -> Iterator[dict[str, object]]:
+    widths = np.random.default_rng(0).integers(0, 5, million.shape) / 2
+    for family in (rd.Linear, rd.Chebyshev, rd.IdealPoint):
+        plain = partial(rd.preference_radii, rd.Problem(million, family(np.arange(1, 6))))
+        work = f"K × d widths 1,000,000 × 5, {family.family}, against cubes"
+        yield row(work, fastest(partial(plain, widths=widths), 7), fastest(plain, 7))
+    for options, text in CERTIFIED:
+        formula = rd.Formula(text)
+        draws = np.random.default_rng(0).uniform(0.05, 1, (10, options, len(formula.names)))
+        times = [fastest(partial(rd.preference_radii, rd.Problem(m, formula)), 1) for m in draws]
+        yield row(f"certify {options} × {len(formula.names)}, worst of ten: {text}", max(times))
+    points = random_means(100_000, 3)
+    sphere = points / np.linalg.norm(points, axis=1, keepdims=True)
+    for name, means in {"uniform": points, "all on the front": sphere}.items():
+        yield row(f"front's radius 100,000 × 3, {name}", fastest(partial(rd.front_radius, means)))
 
 
 def commands() -> Iterator[dict[str, object]]:

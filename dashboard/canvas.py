@@ -25,7 +25,7 @@ class Handle(NamedTuple):
     option: int
     name: str
     point: Array
-    radius: float = 0.0
+    reach: Array | tuple[float, float] = (0.0, 0.0)
 
 
 def canvas(
@@ -86,10 +86,11 @@ def save(chart: Chart, click: str, stem: str, how: Event) -> None:
 
 def _handles(chart: Chart, handles: Sequence[Handle]) -> list[dict[str, Any]]:
     places = with_svg.places(chart, np.reshape([each.point for each in handles], (-1, 2))).tolist()
-    width = chart.x.high - chart.x.low
+    per_unit = with_svg.SIDE / (chart.x.high - chart.x.low)
+    reaches = [np.minimum(np.multiply(each.reach, per_unit), 2 * with_svg.SIDE) for each in handles]
     return [
-        {"option": option, "name": name, "at": at, "reach": min(radius / width, 2) * with_svg.SIDE}
-        for (option, name, _, radius), at in zip(handles, places, strict=True)
+        {"option": each.option, "name": each.name, "at": at, "reach": reach.tolist()}
+        for each, at, reach in zip(handles, places, reaches, strict=True)
         if 0 <= min(at) <= max(at) <= with_svg.SIDE
     ]
 

@@ -27,6 +27,8 @@ from .scenario import Scenario
 
 MOST_SECONDS = 8
 MOST_BOUND_MEANS = 200
+MOST_PROVED_MEANS = 2_000
+"""Options × objectives, for a formula whose radii need proofs."""
 MOST_WATCHED = 20_000
 """Repetitions × means whose estimates can be kept for the replay."""
 
@@ -132,7 +134,8 @@ def plays(source: Scenario | TypedGaps, horizon: int, repetitions: int) -> rd.Si
 
 def bisected_curves(scenario: Scenario, points: int) -> rd.Tradeoff:
     """Return the trade-off curves by bisection."""
-    return rd.tradeoff(scenario.problem(), points=points, method="bisection")
+    problem, widths = scenario.problem(), scenario.ball_widths()
+    return rd.tradeoff(problem, points=points, method="bisection", widths=widths)
 
 
 def film(

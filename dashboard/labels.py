@@ -7,6 +7,8 @@ LABELS = {
     "minimize": "Less is better",
     "name": "Names of the options",
     "where": "Keep only rows by",
+    "score": "Score, as a formula",
+    "widths": "Size the tolerances by",
     "preference": "Preference",
     "p": "Exponent p",
     "weights": "Weights and thresholds",

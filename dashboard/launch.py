@@ -31,7 +31,7 @@ from .scenario import Scenario
 _FOLDER = Path(__file__).parent
 
 
-def serve(host: str, port: int | None, command_for: Callable[[Scenario], str]) -> None:
+def serve(host: str, port: int | None, command_for: Callable[[Scenario], str | None]) -> None:
     """Serve until Ctrl-C. `command_for` words a simulation that is too large as a command."""
     state.OPENING.command_for = command_for
     _start(host, port)
@@ -78,6 +78,8 @@ def open_with(source: str | bytes, request: Request) -> Analysis:
 def _for_sliders(decision: Analysis) -> Request:
     """Return the decision's request with its weights as shares, by name."""
     objectives = decision.scoring.objectives
+    if objectives.formula:
+        return decision.request
     shares = (objectives.weights / objectives.weights.sum()).tolist()
     weights = {name: share for name, share in zip(objectives.names, shares, strict=True) if share}
     return replace(decision.request, weights=weights, named_order=())

@@ -17,12 +17,26 @@ class Preset(NamedTuple):
     title: str
     lesson: str
     scenario: Scenario
+    is_about_learning: bool = False
+
+    def teaches(self, scenario: Scenario) -> bool:
+        """Say whether the lesson is still true of a scenario that started from this preset."""
+        settings = ["pair", "front", "widths_by", "widths"]
+        if self.is_about_learning:
+            settings += ["noise", "sigma", "correlation", "policies"]
+        own = self.scenario
+        is_as_set = all(getattr(scenario, name) == getattr(own, name) for name in settings)
+        return is_as_set and scenario.instance() == own.instance()
 
 
 def _scenario(
-    key: str, means: tuple[tuple[float, ...], ...], names: str = "", **settings: Any
+    key: str,
+    means: tuple[tuple[float, ...], ...],
+    names: str = "",
+    objectives: tuple[str, ...] = (),
+    **settings: Any,
 ) -> Scenario:
-    objectives = default_objectives(len(means[0]))
+    objectives = objectives or default_objectives(len(means[0]))
     options = tuple(names) or tuple(str(at + 1) for at in range(len(means)))
     settings.setdefault(
         "weights", paper.WEIGHTS if len(objectives) == 2 else (0.5,) * len(objectives)
@@ -39,6 +53,7 @@ def _cloud(options: int, objectives: int) -> tuple[tuple[float, ...], ...]:
 
 
 _PAPER = _scenario("paper", paper.MEANS, sigma=0.1**0.5, correlation=0.5)
+_EXAMPLE_1 = ((0.7, 0.7), (0.14, 0.76), (0.78, 0.22))
 _EPSILON: dict[str, Any] = {"family": "epsilon-constraint", "target": 1, "thresholds": {0: 0.5}}
 
 PRESETS = {
@@ -47,15 +62,15 @@ PRESETS = {
         Preset(
             "The paper's ten options",
             "The winner's estimates may be off by ρ⋆: anywhere in the orange square, called its "
-            "ball, while its closest rival's stay in the blue one. Both stop at the dashed line, "
-            "so drag a dot or move the weight, and watch them follow.",
+            "ball, while its closest rival's stay in the blue one. The frames show both enlarged: "
+            "drag dot 9 or move the weight, and watch them follow.",
             _PAPER,
         ),
         Preset(
             "Example 1: linear",
             "Under a linear preference, the winner's radius and a rival's add up to their gap. "
             "Move ρ⋆: whatever one ball gains, the others lose.",
-            _scenario("linear", ((0.7, 0.7), (0.14, 0.76), (0.78, 0.22)), "ABC"),
+            _scenario("linear", _EXAMPLE_1, "ABC"),
         ),
         Preset(
             "Example 2: Chebyshev",
@@ -91,6 +106,39 @@ PRESETS = {
             "Option 6 is best, but nearly half of its noisy outcomes miss the threshold and score "
             "0. scalar-ts averages those scores, settles on option 9, and its regret never bends.",
             replace(_PAPER, preset="scalarising", policies=("mvn-ts", "scalar-ts"), **_EPSILON),
+            is_about_learning=True,
+        ),
+        Preset(
+            "Unequal errors",
+            "Here x1 is known four times as well as x2, so each ball is four times as tall as it "
+            "is wide. Make x1 exact under “Shape of the errors”, and x2 gets all the room.",
+            _scenario("unequal", _EXAMPLE_1, "ABC", widths=((0.25, 1.0),)),
+        ),
+        Preset(
+            "A formula: F1",
+            "F1 is a formula of precision and recall, and has no closed form for its radii. "
+            "Interval arithmetic proves these balls valid, so type any other formula at the left.",
+            _scenario(
+                "f1",
+                ((0.8, 0.75), (0.92, 0.4), (0.42, 0.9)),
+                "ABC",
+                ("precision", "recall"),
+                family="formula",
+                formula="2*precision*recall / (precision + recall)",
+            ),
+        ),
+        Preset(
+            "A target",
+            "Here more is not better: the option nearest to the target wins. The winner's ball "
+            "stops where its furthest corner meets the circle, and each rival's where it first "
+            "touches it.",
+            _scenario(
+                "target",
+                ((0.56, 0.46), (0.85, 0.72), (0.12, 0.42)),
+                "ABC",
+                family="target",
+                weights=(0.5, 0.5),
+            ),
         ),
         Preset(
             "Three objectives",

@@ -43,6 +43,7 @@ def main() -> None:
         )
     framed(page.run, urlencode(link), left_out, page.url_path)
     if st.session_state.pop("handed_over", False):
+        state.visit().has_entry = True  # the change of page makes one
         st.switch_page(pages["explore"])
 
 
@@ -50,7 +51,7 @@ def framed(page: Callable[[], None], link: str = "", left_out: str = "", path: s
     """Draw a page below any complaint, and turn bad input into a message."""
     visit = state.visit()
     with st.container(key="unseen"):
-        address = {"visit": visit.name, "step": visit.step, "wentBack": visit.went_back}
+        address = {"visit": visit.name, "step": visit.step, "hasEntry": visit.has_entry}
         components.mount("shell", "shell", address | {"link": link, "path": path}, _go_back)
         st.session_state.heartbeat = st.empty()
     actions.open_post()

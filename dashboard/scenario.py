@@ -10,12 +10,17 @@ import numpy as np
 from msgspec import Meta
 
 import radius as rd
+from radius.checks import Array
 from radius.decision import Analysis, Request
-from radius.preferences import Weighted, named_preference
+from radius.preferences import FAMILIES, Weighted, named_preference
+from radius.preferences.constrained import Thresholds
+from radius.preferences.formula_text import LONGEST_FORMULA, written_name
 
 MOST_OPTIONS = 20_000
 MOST_OBJECTIVES = 12
 MOST_ROUNDS = 100
+OTHER_FAMILIES = ("epsilon-constraint", "target", "formula")
+"""Those that weights alone do not make."""
 LONGEST_NAME = 500
 LARGEST_MEAN = 1e6
 
@@ -28,7 +33,8 @@ Sigma = Annotated[float, Meta(ge=0, le=2)]
 Covariances = tuple[tuple[tuple[float, ...], ...], ...]
 
 _OF_THE_REGRET = (
-    "family p target thresholds floor noise sigma correlation covariances horizon repetitions seed"
+    "family p target formula goal thresholds ceilings floor noise sigma correlation covariances "
+    "horizon repetitions seed"
 )
 _OF_OTHER_PAGES = (
     "typed gaps typed_objectives typed_sigma typed_rho_star bound_horizon which r_share constant "
@@ -64,9 +70,18 @@ class Scenario:
     family: str = "linear"
     p: Annotated[float, Meta(ge=1, le=1e6)] = 2.0
     target: Count = 0
+    """The objective that the ε-constraint maximises."""
+    formula: Annotated[str, Meta(max_length=LONGEST_FORMULA)] = ""
+    goal: tuple[Number, ...] = ()
+    """The point that the family "target" wants to be close to, by default the middle."""
     thresholds: dict[Count, Number] = field(default_factory=dict)
+    ceilings: dict[Count, Number] = field(default_factory=dict)
+    """Upper limits, as `thresholds` are lower ones."""
     floor: Number | None = None
     rho_star: Annotated[float, Meta(ge=0)] | None = None
+    widths_by: Literal["given", "percent", "errors"] = "given"
+    widths: tuple[tuple[Annotated[float, Meta(ge=0)], ...], ...] = ()
+    """Those that are given: no rows for cubes, one for all the options, or one for each."""
 
     noise: NoiseName = "gaussian"
     sigma: Sigma = 0.1
@@ -79,6 +94,8 @@ class Scenario:
 
     witness: bool = False
     zoom: bool = False
+    front: bool = False
+    """Whether the picture is of the front's radius."""
     pair: tuple[Count, Count] | None = None
     turn: Annotated[int, Meta(ge=-180, le=180)] = 30
     tilt: Annotated[int, Meta(ge=0, le=80)] = 20
@@ -118,14 +135,41 @@ class Scenario:
         """The numbers of options and of objectives."""
         return len(self.options), len(self.objectives)
 
+    @property
+    def limits(self) -> Thresholds:
+        """The lower and the upper limits together."""
+        bands = {at: (self.thresholds.get(at), limit) for at, limit in self.ceilings.items()}
+        return {**self.thresholds, **bands}
+
+    @property
+    def goal_point(self) -> tuple[float, ...]:
+        """The goal, or its default."""
+        return self.goal or tuple(0.5 for _ in self.objectives)
+
     def preference(self) -> rd.Preference:
         """Return the preference."""
         if self.family == "epsilon-constraint":
-            return rd.EpsilonConstraint(self.target, self.thresholds, self.floor)
-        p = self.p if self.family == "lp" else None
-        return named_preference(
-            self.family, self.weights, p=p, thresholds=self.thresholds, floor=self.floor
-        )
+            return rd.EpsilonConstraint(self.target, self.limits, self.floor)
+        inner: rd.Preference
+        if self.family == "formula":
+            inner = rd.Formula(self.formula)
+        elif self.family == "target":
+            inner = rd.Target(self.goal_point, self.weights)
+        else:
+            inner = named_preference(
+                self.family, self.weights, p=self.p if self.family == "lp" else None
+            )
+        return rd.Constrained(inner, self.limits, self.floor) if self.limits else inner
+
+    def ball_widths(self) -> Array | None:
+        """Return the widths of the balls, or None for the paper's cubes."""
+        if self.widths_by == "percent":
+            return np.abs(self.means)
+        if self.widths_by == "errors":
+            return np.sqrt(self.noise_model().covariances(self.problem()).diagonal(0, 1, 2))
+        if np.all(np.equal(self.widths, 1)):
+            return None
+        return np.array(self.widths[0] if len(self.widths) == 1 else self.widths)
 
     def problem(self) -> rd.Problem:
         """Return the options under the preference."""
@@ -141,8 +185,8 @@ class Scenario:
 
     def instance(self) -> tuple[object, ...]:
         """Return all that the problem depends on."""
-        preference = self.family, self.weights, self.p, self.target, sorted(self.thresholds.items())
-        return self.options, self.objectives, self.means, *preference, self.floor
+        preference = self.family, self.weights, self.p, self.target, self.formula, self.goal
+        return self.options, self.objectives, self.means, *preference, self.limits, self.floor
 
     def for_regret(self) -> "Scenario":
         """Return the scenario without the settings that a simulation does not depend on."""
@@ -152,9 +196,10 @@ class Scenario:
     def for_game(self) -> "Scenario":
         """Return the scenario that the expert plays on, in which only weights explain the picks."""
         played = replace(self, **vars(self.game or self.present_game()))
-        usual = "linear" if self.family == "epsilon-constraint" else self.family
+        usual = self.family if self.family in FAMILIES else "linear"
         weights = tuple(1.0 for _ in played.objectives)
-        return replace(played, family=self.expert_family or usual, thresholds={}, weights=weights)
+        unlimited = replace(played, thresholds={}, ceilings={}, goal=(), widths=())
+        return replace(unlimited, family=self.expert_family or usual, weights=weights)
 
     def present_game(self) -> Game:
         """Return the game that would start now."""
@@ -164,8 +209,16 @@ class Scenario:
         """Return the scenario with these changes, less the settings that they outdate."""
         new = replace(self, **changes)
         outdated: dict[str, Any] = {}
-        if new.instance() != self.instance():
+        if (new.instance(), new.widths_by, new.widths) != (
+            self.instance(),
+            self.widths_by,
+            self.widths,
+        ):
             outdated["rho_star"] = None
+        if len(new.widths) > 1 and new.shape != self.shape:
+            outdated["widths"] = ()
+        if new.family == "formula" and not new.formula:
+            outdated["formula"] = " * ".join(map(written_name, new.objectives[:2]))
         if new.noise == "estimated" and new.shape != self.shape:
             outdated |= {"noise": "gaussian", "covariances": ()}
         if new.gaps != self.gaps:
@@ -191,23 +244,29 @@ class Scenario:
         """Return the scenario with a table's options, on their scale, in place of its own."""
         problem = decision.problem
         family = problem.preference.unconstrained
-        assert isinstance(family, Weighted)
+        formula = family.text if isinstance(family, rd.Formula) else ""
+        if len(formula) > LONGEST_FORMULA:
+            raise rd.InputError("this score is too long to explore once its columns are rescaled")
         if len(problem.means) > MOST_OPTIONS or len(problem.objectives) > MOST_OBJECTIVES:
             raise rd.InputError(
                 f"the dashboard explores at most {MOST_OPTIONS:,} options in {MOST_OBJECTIVES} "
                 f"objectives; `radius analyze` takes more"
             )
         floor = problem.preference.floor if isinstance(problem.preference, rd.Constrained) else -1.0
-        estimated = decision.measured.errors is not None
+        estimated, d = decision.measured.errors is not None, len(problem.objectives)
+        limits, radii = getattr(problem.preference, "limits", []), decision.radii
         fresh = Scenario(
             preset="paper",
             options=problem.options,
             objectives=problem.objectives,
             means=as_tuples(problem.means),
-            weights=as_tuples(family.weights),
+            weights=as_tuples(family.weights if isinstance(family, Weighted) else np.full(d, 0.5)),
             private=self.example is None,
             p=getattr(family, "p", 2.0),
-            thresholds=getattr(problem.preference, "thresholds", {}),
+            formula=formula,
+            thresholds={at: limit for at, sign, limit in limits if sign > 0},
+            ceilings={at: limit for at, sign, limit in limits if sign < 0},
+            widths=() if radii.are_cubes else as_tuples(np.atleast_2d(radii.balls.widths)),
             floor=floor if decision.scoring.objectives.rescaled else None,
             noise="estimated" if estimated else "gaussian",
             covariances=as_tuples(decision.noise.covariances(problem)) if estimated else (),

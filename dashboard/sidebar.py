@@ -1,4 +1,4 @@
-"""The controls that pages share: instance, preference, noise, simulation, and saving."""
+"""The controls that pages share: instance, noise, simulation, and saving."""
 
 from functools import partial
 
@@ -6,19 +6,10 @@ import streamlit as st
 
 from radius import InputError
 from radius.bandits import POLICIES
-from radius.figures.chart import short
-from radius.preferences import FAMILIES
 
 from . import actions, controls, show, state, storage
 from .presets import PRESETS
 
-_FAMILY_NAMES = {
-    "linear": "Linear: a weighted sum",
-    "chebyshev": "Chebyshev: the strongest",
-    "epsilon-constraint": "ε-constraint: thresholds",
-    "ideal-point": "Ideal-point: the weakest",
-    "lp": "Lp: a weighted norm",
-}
 _OWN = "own"
 _HORIZONS = [k * 10**power for power in range(1, 7) for k in (1, 2, 5)]
 
@@ -46,86 +37,6 @@ def instance(*, new_game: bool = False) -> None:
         options=[_OWN, *PRESETS] if is_own or visit.own_instance else list(PRESETS),
         format_func=lambda key: "Your own instance" if key == _OWN else PRESETS[key].title,
     )
-
-
-def family_name(family: str) -> str:
-    """Return what the page calls a family of preferences."""
-    return _FAMILY_NAMES.get(family, family)
-
-
-def preference() -> None:
-    """Choose the family, its weights and any thresholds."""
-    families = list(dict.fromkeys([*_FAMILY_NAMES, *FAMILIES]))
-    controls.setting(
-        st.selectbox, "Preference", "family", options=families, format_func=family_name
-    )
-    scenario = state.current()
-    names = [short(name, 30) for name in scenario.objectives]
-    by_name = {"options": range(len(names)), "format_func": names.__getitem__}
-    if scenario.family == "epsilon-constraint":
-        controls.setting(st.selectbox, "Maximise", "target", **by_name)
-    else:
-        _weights(names)
-    if scenario.family == "lp":
-        controls.setting(
-            st.slider,
-            "Exponent p",
-            "p",
-            min_value=1.0,
-            max_value=max(10.0, scenario.p),
-            step=0.1,
-            format="%.1f",
-        )
-
-    def limit(objectives: list[int]) -> None:
-        state.update(thresholds={at: state.current().thresholds.get(at, 0.5) for at in objectives})
-
-    def move(objective: int, value: float) -> None:
-        state.update(thresholds=state.current().thresholds | {objective: value})
-
-    controls.control(
-        st.multiselect,
-        "Thresholds on",
-        "limited",
-        list(scenario.thresholds),
-        limit,
-        placeholder="None",
-        **by_name,
-    )
-    for at, value in scenario.thresholds.items():
-        ends = {"min_value": min(0.0, value), "max_value": max(1.0, value), "step": 0.01}
-        controls.control(
-            st.slider,
-            f"{show.literal(names[at])} at least",
-            f"threshold-{at}",
-            value,
-            partial(move, at),
-            **ends,
-        )
-
-
-def _weights(names: list[str]) -> None:
-    weights = state.current().weights
-
-    def move(objective: int, weight: float) -> None:
-        moved = list(state.current().weights)
-        moved[objective] = weight
-        state.update(weights=(weight, round(1 - weight, 12)) if len(names) == 2 else tuple(moved))
-
-    if len(names) == 2:
-        weights = (weights[0] / (sum(weights) or 1),)
-    for at, weight in enumerate(weights if len(names) > 1 else ()):
-        label = f"Weight of {show.literal(names[at])}"
-        controls.control(
-            st.slider,
-            label,
-            f"weight-{at}",
-            weight,
-            partial(move, at),
-            min_value=0.0,
-            max_value=1.0,
-            step=0.01,
-        )
 
 
 def noise() -> None:

@@ -52,26 +52,38 @@ def instance(scenario: Scenario) -> str:
 def _preference(scenario: Scenario) -> str:
     floor = "" if scenario.floor is None else f", floor={scenario.floor!r}"
     if scenario.family == "epsilon-constraint":
-        return f"rd.EpsilonConstraint({scenario.target}, {scenario.thresholds!r}{floor})"
-    exponent = f", p={scenario.p!r}" if scenario.family == "lp" else ""
-    weighted = f"rd.{FAMILIES[scenario.family].__name__}({list(scenario.weights)!r}{exponent})"
-    return (
-        f"rd.Constrained({weighted}, {scenario.thresholds!r}{floor})"
-        if scenario.thresholds
-        else weighted
-    )
+        return f"rd.EpsilonConstraint({scenario.target}, {scenario.limits!r}{floor})"
+    if scenario.family == "formula":
+        inner = f"rd.Formula({scenario.formula!r})"
+    elif scenario.family == "target":
+        inner = f"rd.Target({list(scenario.goal_point)!r}, {list(scenario.weights)!r})"
+    else:
+        exponent = f", p={scenario.p!r}" if scenario.family == "lp" else ""
+        inner = f"rd.{FAMILIES[scenario.family].__name__}({list(scenario.weights)!r}{exponent})"
+    return f"rd.Constrained({inner}, {scenario.limits!r}{floor})" if scenario.limits else inner
 
 
-def explore(scenario: Scenario, rho_star: float | None) -> str:
+def _widths(scenario: Scenario) -> str:
+    if scenario.widths_by == "percent":
+        return "abs(problem.means)"
+    if scenario.widths_by == "errors":
+        return "noise.covariances(problem).diagonal(axis1=1, axis2=2) ** 0.5"
+    widths = scenario.ball_widths()
+    return "None" if widths is None else repr(widths.tolist())
+
+
+def explore(scenario: Scenario, rho_star: float | None, cubes_rho_star: float | None) -> str:
     """Return the Explore page."""
     picture = "balls" if len(scenario.objectives) == 2 else "bands"
     size = f"{scenario.horizon}, {scenario.repetitions}, seed={scenario.seed}"
-    return f"""{instance(scenario)}
-radii = rd.preference_radii(problem, rho_star={rho_star!r})
+    return f"""{instance(scenario)}widths = {_widths(scenario)}
+
+radii = rd.preference_radii(problem, rho_star={rho_star!r}, widths=widths)
+front = rd.front_radius(problem, widths=widths)
 runs = [rd.simulate(problem, noise, policy, {size})
         for policy in {list(scenario.policies or ["mvn-ts"])!r}]
-bounds = rd.regret_bounds(problem, noise, runs[0].episodes, rho_star={rho_star!r})
-print(radii, *runs, sep="\\n\\n")
+bounds = rd.regret_bounds(problem, noise, runs[0].episodes, rho_star={cubes_rho_star!r})
+print(radii, front, *runs, sep="\\n\\n")
 figures.save([figures.{picture}.chart(radii), figures.regret.chart(runs, bounds)], "explore.pdf")
 """
 

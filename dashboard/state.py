@@ -27,7 +27,7 @@ class Opening:
 
     scenario: Scenario = PRESETS["paper"].scenario
     table: bytes | None = None
-    command_for: Callable[[Scenario], str] | None = None
+    command_for: Callable[[Scenario], str | None] | None = None
 
 
 OPENING = Opening()
@@ -38,17 +38,17 @@ class Step(NamedTuple):
 
     scenario: Scenario
     before: int | None
+    table: bytes | None
+    """The uploaded table."""
 
 
 @dataclass
 class Visit:
     steps: dict[int, Step]
-    table: bytes | None
-    """The uploaded table."""
     name: str = field(default_factory=lambda: token_hex(8))
     step: int = 0
-    went_back: bool = False
-    """Whether the browser's history chose this step, and so must be left as it is."""
+    has_entry: bool = False
+    """Whether the browser's history already has an entry for this step, as after Back."""
     own_instance: Scenario | None = None
     """The options built by hand, while a preset has their place."""
     complaint: str = ""
@@ -63,7 +63,7 @@ class Visit:
 def start() -> None:
     """Give a new visitor the scenario of their link, or else the opening one."""
     if "visit" not in st.session_state:
-        st.session_state.visit = Visit({0: Step(OPENING.scenario, None)}, OPENING.table)
+        st.session_state.visit = Visit({0: Step(OPENING.scenario, None, OPENING.table)})
         open_link(st.query_params.to_dict())
 
 
@@ -94,22 +94,44 @@ def current() -> Scenario:
     return own.steps[own.step].scenario
 
 
+def table() -> bytes | None:
+    """Return the table that this visitor has uploaded."""
+    own = visit()
+    return own.steps[own.step].table
+
+
 def load(scenario: Scenario) -> None:
     """Replace the scenario, as a new step."""
-    own = visit()
-    own.complaint = ""
+    visit().complaint = ""
     if scenario != current():
-        step = max(own.steps) + 1
-        own.steps[step] = Step(scenario, before=own.step)
-        own.steps.pop(step - MOST_STEPS, None)
-        own.step, own.went_back = step, False
+        _add_step(scenario, table())
+
+
+def load_table(scenario: Scenario, upload: bytes | None) -> None:
+    """Replace the scenario and the table, as a new step. Only one earlier upload is kept."""
+    own = visit()
+    uploads = [step.table for step in own.steps.values() if step.table]
+    kept = [upload, table() or (uploads[-1] if uploads else None), OPENING.table]
+    for number, step in own.steps.items():
+        if not any(step.table is each for each in kept):
+            own.steps[number] = step._replace(table=None)
+    own.complaint = ""
+    _add_step(scenario, upload)
+
+
+def _add_step(scenario: Scenario, upload: bytes | None) -> None:
+    own = visit()
+    step = max(own.steps) + 1
+    own.steps[step] = Step(scenario, own.step, upload)
+    own.steps.pop(step - MOST_STEPS, None)
+    own.step, own.has_entry = step, False
 
 
 def amend(scenario: Scenario) -> None:
     """Replace the scenario within its step, for a change too slight to go back to."""
     own = visit()
     own.steps[own.step] = own.steps[own.step]._replace(scenario=scenario)
-    own.went_back = False
+    own.has_entry = False
 
 
 def update(**changes: Any) -> None:
@@ -132,7 +154,7 @@ def undo() -> None:
     """Return to the step before this one."""
     own = visit()
     if (before := own.steps[own.step].before) is not None and before in own.steps:
-        own.step, own.went_back, own.complaint = before, False, ""
+        own.step, own.has_entry, own.complaint = before, False, ""
 
 
 def go_back(visit_name: str | None, step: int | None, link: Mapping[str, str]) -> None:
@@ -142,10 +164,9 @@ def go_back(visit_name: str | None, step: int | None, link: Mapping[str, str]) -
     if visit_name == own.name and step is not None and step in own.steps:
         own.step = step
     else:
-        own.steps[fresh := max(own.steps) + 1] = Step(OPENING.scenario, before=own.step)
-        own.step = fresh
+        _add_step(OPENING.scenario, OPENING.table)
         open_link(link)
-    own.went_back = True
+    own.has_entry = True
 
 
 def complain(message: str) -> None:

@@ -18,7 +18,7 @@ from radius.bandits import POLICIES
 from radius.preferences import FAMILIES
 
 from .presets import PRESETS
-from .scenario import Scenario
+from .scenario import OTHER_FAMILIES, Scenario
 
 VERSION = 1
 LONGEST_LINK = 7_500  # many servers refuse a longer address
@@ -32,6 +32,10 @@ _FROM_THE_OPTIONS = {
     "private",
     "target",
     "thresholds",
+    "ceilings",
+    "formula",
+    "goal",
+    "widths",
     "floor",
     "rho_star",
     "noise",
@@ -70,6 +74,8 @@ def to_link(scenario: Scenario) -> tuple[dict[str, str], str]:
 def _parameters(
     scenario: Scenario, changed: Mapping[str, Any], omitted: set[str]
 ) -> dict[str, str]:
+    if "formula" in omitted and scenario.family == "formula":
+        omitted = omitted | {"family"}
     fields = {
         key: msgspec.json.encode(value).decode()
         for key, value in changed.items()
@@ -136,15 +142,18 @@ def _checked(fields: dict[str, Any], base: Scenario | None = None) -> Scenario:
 
 def _check_sizes(scenario: Scenario) -> None:
     options, objectives = scenario.shape
-    widths = {len(scenario.weights), *map(len, scenario.means)}
-    places = [scenario.target, *scenario.thresholds, *(scenario.pair or ())]
-    if widths != {objectives} or max(places) >= objectives:
+    lengths = set(
+        map(len, [scenario.weights, scenario.goal_point, *scenario.means, *scenario.widths])
+    )
+    places = [scenario.target, *scenario.limits, *(scenario.pair or ())]
+    if lengths != {objectives} or max(places) >= objectives:
         raise InputError(
             f"its means, weights and thresholds do not fit its {objectives} objectives"
         )
     picked = () if scenario.game else scenario.picks
-    if len(scenario.means) != options or max(picked, default=0) >= options:
-        raise InputError(f"its means and picks do not fit its {options} options")
+    rows_fit = len(scenario.means) == options and len(scenario.widths) in {0, 1, options}
+    if not rows_fit or max(picked, default=0) >= options:
+        raise InputError(f"its means, widths and picks do not fit its {options} options")
     if len(set(scenario.objectives)) < objectives or len(set(scenario.pair or (0, 1))) < 2:
         raise InputError("an objective occurs twice")
     if scenario.noise == "estimated" and not scenario.covariances:
@@ -152,7 +161,7 @@ def _check_sizes(scenario: Scenario) -> None:
 
 
 def _check_names(scenario: Scenario) -> None:
-    if scenario.family not in {*FAMILIES, "epsilon-constraint"}:
+    if scenario.family not in {*FAMILIES, *OTHER_FAMILIES}:
         raise InputError(f"there is no preference {scenario.family[:40]!r}")
     if scenario.expert_family not in {*FAMILIES, None}:
         raise InputError("its expert has a preference that does not exist")

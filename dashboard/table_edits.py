@@ -10,6 +10,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from radius import InputError
+from radius.preferences.formula_text import LONGEST_FORMULA, substituted, written_name
 
 from .scenario import LARGEST_MEAN, LONGEST_NAME, MOST_OBJECTIVES, MOST_OPTIONS, Scenario
 from .typed_numbers import read_number
@@ -46,7 +47,13 @@ def with_text(scenario: Scenario, row: int, column: int, text: str) -> Scenario:
     _refuse_new_namesakes(options, scenario.options, "options")
     _refuse_new_namesakes(objectives, scenario.objectives, "objectives")
     means = tuple(tuple(map(float, line[1:])) for line in grid[1:])
-    return scenario.changed(options=tuple(options), objectives=tuple(objectives), means=means)
+    renamed = dict(zip(scenario.objectives, map(written_name, objectives), strict=True))
+    formula = substituted(scenario.formula, renamed)
+    if len(formula) > LONGEST_FORMULA:
+        raise InputError("that name would make the formula too long")
+    return scenario.changed(
+        options=tuple(options), objectives=tuple(objectives), means=means, formula=formula
+    )
 
 
 def with_new_options(scenario: Scenario, how_many: int = 1) -> Scenario:
@@ -81,23 +88,30 @@ def with_new_objective(scenario: Scenario) -> Scenario:
         objectives=(*scenario.objectives, next(n for n in names if n not in scenario.objectives)),
         means=tuple((*means, _MIDDLE) for means in scenario.means),
         weights=(*scenario.weights, round(sum(scenario.weights) / len(scenario.weights), 2)),
+        goal=(*scenario.goal, _MIDDLE) if scenario.goal else (),
+        widths=tuple((*widths, 1.0) for widths in scenario.widths),
     )
 
 
 def without_objective(scenario: Scenario, column: int) -> Scenario:
-    """Remove an objective, with its weight and its threshold."""
+    """Remove an objective, with all its settings."""
     if len(scenario.objectives) == 1:
         raise InputError("the table needs at least one objective")
     remaining = _without(range(len(scenario.objectives)), column)
     place_of = {old: new for new, old in enumerate(remaining)}
     weights = _without(scenario.weights, column)
+
+    def renumbered(limits: dict[int, float]) -> dict[int, float]:
+        return {place_of[at]: limit for at, limit in limits.items() if at != column}
+
     return scenario.changed(
         objectives=_without(scenario.objectives, column),
         means=tuple(_without(means, column) for means in scenario.means),
         weights=weights if any(weights) else tuple(_MIDDLE for _ in weights),
-        thresholds={
-            place_of[at]: limit for at, limit in scenario.thresholds.items() if at != column
-        },
+        goal=_without(scenario.goal, column),
+        widths=tuple(_without(widths, column) for widths in scenario.widths),
+        thresholds=renumbered(scenario.thresholds),
+        ceilings=renumbered(scenario.ceilings),
         target=place_of.get(scenario.target, 0),
         pair=None,
     )

@@ -29,15 +29,25 @@ from radius.preferences import (
     Constrained,
     Custom,
     EpsilonConstraint,
+    Formula,
     IdealPoint,
     Linear,
     Lp,
     Preference,
+    Target,
 )
 from radius.presentation.decision import Decision, decide
 from radius.presentation.worked import worked_out
 from radius.problem import Problem
-from radius.radii import Radii, Tradeoff, Witness, preference_radii, tradeoff
+from radius.radii import (
+    FrontRadius,
+    Radii,
+    Tradeoff,
+    Witness,
+    front_radius,
+    preference_radii,
+    tradeoff,
+)
 from radius.radii.preference_margins import WeightMap, weight_map
 from radius.tables import read_table
 
@@ -50,6 +60,8 @@ __all__ = [
     "Custom",
     "Decision",
     "EpsilonConstraint",
+    "Formula",
+    "FrontRadius",
     "Gaussian",
     "IdealPoint",
     "InputError",
@@ -64,6 +76,7 @@ __all__ = [
     "RegretBounds",
     "Sampler",
     "Simulation",
+    "Target",
     "Tradeoff",
     "Verdict",
     "WeightMap",
@@ -73,6 +86,7 @@ __all__ = [
     "bounds_from_gaps",
     "decide",
     "draw_outcome",
+    "front_radius",
     "hypervolume",
     "log_constant",
     "paper",

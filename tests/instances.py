@@ -40,3 +40,16 @@ def keeps_winner(problem, estimates):
         return ~feasible.any(axis=-1)
     best = np.where(feasible & problem.optimal, scores, -np.inf).max(axis=-1)
     return best > np.where(problem.optimal, -np.inf, scores).max(axis=-1)
+
+
+def opaque(f):
+    """Hide a function's arithmetic, so that its radii come from the search alone."""
+    return lambda x: f(np.asarray(x, dtype=float))
+
+
+def random_widths(seed, shape):
+    """Widths for each objective or each value, of which a third may be 0."""
+    rng = np.random.default_rng([seed, 1])
+    shape = shape if rng.random() < 0.6 else shape[1:]
+    widths = rng.integers(1, 4, shape) if rng.random() < 0.4 else 10 ** rng.uniform(-1, 1, shape)
+    return widths * (rng.random(shape) > rng.choice([0, 0.35]))

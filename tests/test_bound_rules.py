@@ -35,7 +35,7 @@ def test_a_summit_between_two_nodes_is_allowed_for():
 def test_cells_of_very_many_0_1_outcomes_hold_the_binomial_tails(sign):
     trials, ends = 400_000, cell_ends(0.1, 1e-12)
     posteriors = Posteriors(rd.Problem([[0.5]]), rd.Bernoulli(), 0, np.array([float(trials)]))
-    [luck] = sign * posteriors.luck(np.ones(1), ends, sign)
+    [luck] = sign * posteriors.extreme_noise_sums(np.ones(1), ends, sign)
     assert (stats.binom.sf(trials / 2 + luck, trials, 0.5) <= stats.norm.sf(ends)).all()
 
 

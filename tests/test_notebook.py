@@ -63,6 +63,7 @@ def results():
         problem,
         radii,
         radii.witness(),
+        rd.front_radius(radii.problem),
         rd.tradeoff(problem),
         rd.weight_map(problem),
         rd.agreeing_weights(problem, [MEANS], [0]),

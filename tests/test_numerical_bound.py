@@ -93,7 +93,7 @@ def test_skipping_play_counts_errs_upward(seed, monkeypatch):
 def test_binomial_cells_are_rounded_against_us(sign):
     direction, ends, trials = np.array([0.6, 0.8]), cell_ends(0.1, 1e-25), np.array([0, 1, 7, 300])
     posteriors = Posteriors(rd.Problem([[0.05, 0.6]]), rd.Bernoulli(), 0, trials.astype(float))
-    for n, limits in zip(trials, posteriors.luck(direction, ends, sign), strict=True):
+    for n, limits in zip(trials, posteriors.extreme_noise_sums(direction, ends, sign), strict=True):
         counts = np.arange(n + 1)
         masses = np.outer(stats.binom.pmf(counts, n, 0.05), stats.binom.pmf(counts, n, 0.6))
         luck = np.add.outer(0.6 * (counts - 0.05 * n), 0.8 * (counts - 0.6 * n))

@@ -64,6 +64,18 @@ ODD_LINKS = [
          explore="misses the threshold on x1 by 0.1235", calculator="!Regret needs a best option"),
     case({"thresholds": {0: 0.5}, "floor": 5},
          explore="!The floor (5) must lie below", calculator="!The floor (5) must lie below"),
+    case({"family": "formula", "formula": "x1 *"},
+         explore="!mistake at character 5", calculator="!mistake at character 5"),
+    case({"widths": [[0, 0]], "witness": True, "zoom": True, "front": True},
+         explore="is best, by the exact values alone"),
+    case({**AB, "means": [[0.9, 0.9], [0.5, 0.5]], "widths": [[0, 0], [1, 2]], "rho_star": 7},
+         explore="off by 0.25 times its width", calculator="ρ⋆ = 0.2 "),
+    case({"widths_by": "percent", "front": True, "witness": True, "ceilings": {0: 0.7}},
+         explore="Option 6 is best, as long as no estimate is off by 3.105%", calculator="d = 2"),
+    case({"preset": "three", "widths": [[1, 0, 2]], "family": "target", "witness": True},
+         explore="times its width", calculator="d = 3"),
+    case({"preset": "five", "widths": [[1, 0, 0, 2, 0]], "witness": True},
+         explore="Option 1 is best", calculator="d = 5"),
     case({"weights": [0, 0]}, explore="!Weights are all zero", calculator="!Weights are all zero"),
     case({"rho_star": 1e9, "repetition": 999, "moment": 1, "sigma": 0, "correlation": 1},
          calculator="σ = 0, ρ⋆ = 0.02132"),
@@ -220,6 +232,33 @@ def test_only_a_plane_invites_dragging(preset):
     changed = {"preset": preset, "family": "chebyshev"}
     assert "Drag a dot" not in said(opened("explore", changed))
     assert "Drag a dot" in said(opened("explore", changed | {"pair": [0, 1]}))
+
+
+def test_a_lesson_about_learning_leaves_with_its_noise():
+    assert "never bends" in said(opened("explore", {"preset": "scalarising"}))
+    assert "never bends" not in said(opened("explore", {"preset": "scalarising", "sigma": 0.01}))
+
+
+def test_undo_brings_back_the_table_with_its_settings():
+    app = opened("own_data", {})
+    for content in (b"m,x\nA,2\nB,1\n", b"m,x\nA,2\nB,3\n"):
+        app.file_uploader("upload").set_value(("t.csv", content, "text/csv")).run()
+        if "Say which columns count" in said(app):
+            by_label(app.text_input, "Score").set_value("2*x").run()
+    assert "Best: B" in said(app)
+    visit = app.session_state.visit
+    visit.step = visit.steps[visit.step].before
+    assert "Best: A" in said(app.run())
+
+
+def test_a_table_is_explored_with_its_score_its_band_and_its_widths():
+    table = {"m": list("ABC"), "a b": [9, 8, 5], "t": [4, 2, 1], "p": [7, 7.2, 9]}
+    decision = rd.decide(table, score="`a b`/t", require="6 <= p <= 8", widths="percent")
+    scenario = PRESETS["paper"].scenario.changed(example=None).with_decision(decision)
+    scenario = storage.from_file(storage.to_file(scenario))
+    radii = rd.preference_radii(scenario.problem(), widths=scenario.ball_widths())
+    assert radii.rho == pytest.approx(decision.radii.rho)
+    assert storage.from_link(storage.to_link(scenario)[0]).problem().best == ("9",)
 
 
 def test_the_scalarising_replay_shows_scalar_ts():

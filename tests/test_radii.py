@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import radius as rd
-from instances import awkward_problem, keeps_winner
+from instances import awkward_problem, keeps_winner, opaque
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, MEANS, WEIGHTS
 
 METHODS = ["closed-form", "bisection"]
@@ -140,7 +140,7 @@ def test_lp_radii_match_the_root_of_a_quadratic():
 @pytest.mark.parametrize("objectives", [1, 2, 4, 6])
 def test_search_finds_the_radii_of_a_function_that_is_not_monotone(objectives):
     means = np.random.default_rng(objectives).random((12, objectives))
-    problem = rd.Problem(means, rd.Custom(lambda x: -((x - 0.5) ** 2).sum(axis=-1)))
+    problem = rd.Problem(means, rd.Custom(opaque(lambda x: -((x - 0.5) ** 2).sum(axis=-1))))
     radii = rd.preference_radii(problem)
     # For a squared distance, a ball's nearest and furthest points are known.
     offsets = np.abs(means - 0.5)
@@ -148,8 +148,8 @@ def test_search_finds_the_radii_of_a_function_that_is_not_monotone(objectives):
     furthest = ((offsets[problem.optimal] + radii.rho_star) ** 2).sum()
     assert nearest[~problem.optimal] == pytest.approx(furthest, abs=1e-8)
     assert radii.rho.min() == pytest.approx(radii.uniform_radius, abs=1e-7)
-    assert not radii.exact
-    assert "estimates from above" in repr(radii)
+    assert (radii.exact, radii.certified) == (False, False)
+    assert "not certified: estimates from above" in repr(radii)
     assert not any(keeps_winner(problem, radii.witness(a).estimates) for a in range(12))
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import radius as rd
-from radius.radii.search import best_moves
+from radius.radii.highest_points import best_moves
 
 
 def highest_point(f):
     """Search the square from −1 to 1."""
-    return best_moves(f, np.zeros((1, 2)), np.ones(1), np.zeros((1, 1, 2)), monotone=False)[0]
+    return best_moves(f, np.zeros((1, 2)), np.ones((1, 2)), np.zeros((1, 1, 2)))[0]
 
 
 def distance(x, point):

@@ -1,10 +1,12 @@
 """Single rules of the noises, the posteriors and a simulation's figures."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 import radius as rd
+from radius.bandits.policies import POLICIES, UnitNoiseSampling
 
 PROBLEM = rd.Problem([[0.7, 0.6], [0.3, 0.4]])
 NOISE = rd.Gaussian(sigma=0.3)
@@ -52,3 +54,13 @@ def test_perfectly_correlated_noise_moves_all_objectives_together(objectives):
     problem, noise = rd.Problem(np.zeros((1, objectives))), rd.Gaussian.correlated(1, 1, objectives)
     outcome = rd.draw_outcome(problem, noise, 0, np.random.default_rng(0))
     assert 0 != outcome[0] == pytest.approx(outcome, abs=1e-6)
+
+
+def test_an_outcome_with_a_misspelt_label_is_refused():
+    with pytest.raises(rd.InputError, match="labelled"):
+        rd.Sampler(2, ["taste", "calm"]).observe(0, pd.Series({"Calm": 1.0, "taste": 0.0}))
+
+
+def test_a_subclass_does_not_take_its_parents_name():
+    type("Mine", (UnitNoiseSampling,), {})
+    assert POLICIES["mvn-ts"] is UnitNoiseSampling

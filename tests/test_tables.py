@@ -11,6 +11,8 @@ import pandas as pd
 import pytest
 
 import radius as rd
+from radius.tables import formats
+from radius.tables.grid import table_from_grid
 
 NAMES = ["Crème", "NA", "None"]
 VALUES = [[0.9, 1234.5], [0.85, 310.25], [0.78, 95]]
@@ -372,3 +374,22 @@ def test_equal_runs_that_are_real_all_count():
     for outcomes, count in product([2, 5], [6, 10, 100] * 10):
         ratings = {"m": ["A", "B"] * count, "acc": rng.integers(outcomes, size=2 * count)}
         assert not rd.decide(ratings, "acc", runs=True).excluded
+
+
+def test_a_new_format_may_be_a_zip_file_and_loses_no_cell(monkeypatch):
+    formats.reader_for(b"")
+    monkeypatch.setattr(formats, "_FORMATS", list(formats._FORMATS))
+
+    @formats.file_format(lambda data: data.startswith(b"PK\x03\x04mine"))
+    def read(data, hints):
+        return table_from_grid([["n", "x"], ["A", "1", "9"], ["B", "2"], ["C", "3"]], hints)
+
+    with pytest.raises(rd.InputError, match="row 2 has more cells"):
+        rd.read_table(b"PK\x03\x04mine")
+
+
+def test_a_blank_is_no_suggestion_and_a_wrongly_opened_file_is_named():
+    with pytest.raises(rd.InputError, match="Choose from"):
+        rd.decide(b"n,g,x\nA,,1\nB,u,2\n", "x", where={"g": "zzz"})
+    with pytest.raises(rd.InputError, match="not utf-8"):
+        rd.read_table(io.TextIOWrapper(io.BytesIO("n,x\né,1\n".encode("cp1252")), "utf-8"))

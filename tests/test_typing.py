@@ -105,3 +105,8 @@ def test_the_last_option_and_the_last_objective_stay():
     for remove in (table_edits.without_option, table_edits.without_objective):
         with pytest.raises(rd.InputError, match="at least one"):
             remove(single, 0)
+
+
+def test_a_renamed_objective_keeps_its_place_in_the_formula():
+    renamed = table_edits.with_text(PRESETS["f1"].scenario, -1, 0, "top 1")
+    assert renamed.formula == "2*`top 1`*recall / (`top 1` + recall)"

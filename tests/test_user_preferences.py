@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import radius as rd
+from instances import opaque
 
 CLOSE = [[0.6, 0.4], [0.7, 0.7]]
 
@@ -41,7 +42,7 @@ class Weakest(rd.Preference):
 
 
 def test_a_pole_does_not_stall_the_search():
-    radii = rd.preference_radii(rd.Problem([[0.8, 0.9], [0.3, 0.35]], rd.Custom(f1)))
+    radii = rd.preference_radii(rd.Problem([[0.8, 0.9], [0.3, 0.35]], rd.Custom(opaque(f1))))
     assert radii.uniform_radius == pytest.approx(0.26091, abs=5e-6)
 
 
@@ -50,7 +51,7 @@ def test_no_corner_or_grid_point_of_the_searched_balls_changes_the_winner(f, poi
     moves = np.array(list(product(np.linspace(-1, 1, points), repeat=2))) * (1 - 1e-6)
     for seed in range(14):
         rng = np.random.default_rng(seed)
-        problem = rd.Problem(rng.uniform(0.05, 1, (rng.integers(2, 8), 2)), rd.Custom(f))
+        problem = rd.Problem(rng.uniform(0.05, 1, (rng.integers(2, 8), 2)), rd.Custom(opaque(f)))
         radii = rd.preference_radii(problem)
         for rho in (radii.rho, np.full(len(radii.rho), radii.uniform_radius)):
             scores = f(problem.means[:, None] + rho[:, None, None] * moves)

@@ -31,7 +31,7 @@ PAPER = rd.paper.problem()
         (lambda: rd.Chebyshev([0, 0]), "all zero"),
         (lambda: rd.IdealPoint([1, np.nan]), "NaN"),
         (lambda: rd.Lp([1, 1], 0.5), "at least 1"),
-        (lambda: rd.EpsilonConstraint(0, {1: (0.2, 0.5)}), "lower limit"),
+        (lambda: rd.EpsilonConstraint(0, {1: (0.2, 0.5, 1)}), "lower limit"),
         (lambda: rd.paper.problem(rd.EpsilonConstraint(2, {})), "no objective 2"),
         (lambda: rd.paper.problem(rd.Linear({"x3": 1})), "no objective named 'x3'"),
         (lambda: rd.paper.problem(rd.Constrained(LINEAR, {0: 0.5}, floor=1)), "floor"),

@@ -17,7 +17,7 @@ from radius.output.text import number_below, power_of_ten
 from radius.presentation import bounds as handout
 from radius.presentation.radii import REGRET_EXPLAINED, RHO_STAR_EXPLAINED
 
-from .. import actions, controls, jobs, show, sidebar, snippets, state, workers
+from .. import actions, controls, jobs, preference_form, show, sidebar, snippets, state, workers
 from ..canvas import canvas
 from ..jobs import TypedGaps
 from ..scenario import Scenario
@@ -81,10 +81,16 @@ def _choice(scenario: Scenario, source: Scenario | TypedGaps) -> tuple[float | N
     usual = partial(jobs.bounds_of, source, scenario.bound_horizon, constant=scenario.constant)
     if scenario.minimised:
         return rd.best_choice(usual())
-    rho_star = scenario.typed_rho_star if scenario.typed else scenario.rho_star
+    rho_star = getattr(scenario, _rho_star_field(scenario))
     if rho_star is not None:
         rho_star = min(rho_star, usual().radii.max_rho_star)
     return rho_star, scenario.r_share
+
+
+def _rho_star_field(scenario: Scenario) -> str:
+    """The bounds keep the paper's cubes, so they share Explore's ρ⋆ only while that is a cube's."""
+    is_shared = not scenario.typed and scenario.ball_widths() is None
+    return "rho_star" if is_shared else "typed_rho_star"
 
 
 def _source_controls() -> None:
@@ -106,7 +112,7 @@ def _source_controls() -> None:
         else:
             sidebar.instance()
             with st.expander("Preference and noise"):
-                sidebar.preference()
+                preference_form.preference()
                 sidebar.noise()
     _typed_number("Horizon T", "bound_horizon", 1, 1e300, "such as 10,000 or 10^18")
 
@@ -140,8 +146,7 @@ def _choice_controls(scenario: Scenario, bounds: rd.RegretBounds, r_share: float
         rho_star = number_below(radii.rho_star, radii.max_rho_star)
         show.say(f"It is least at ρ⋆ = {rho_star}, with r at {number(r_share, 3)} of each ρ.")
     else:
-        field = "typed_rho_star" if scenario.typed else "rho_star"
-        controls.rho_star(field, radii.rho_star, radii.max_rho_star)
+        controls.rho_star(_rho_star_field(scenario), radii.rho_star, radii.max_rho_star)
         ends = {"min_value": min(0.01, r_share), "max_value": max(0.99, r_share), "step": 0.01}
         controls.setting(st.slider, "$r_a$ as a share of $ρ_a$", "r_share", **ends)
     show.say(RHO_STAR_EXPLAINED, "aside")

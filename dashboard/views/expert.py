@@ -15,6 +15,7 @@ from radius.preferences import FAMILIES
 
 from .. import controls, show, sidebar, snippets, state
 from ..canvas import Handle, canvas
+from ..preference_form import family_name
 from ..scenario import MOST_ROUNDS, Scenario
 
 ROUNDS = 20
@@ -56,11 +57,8 @@ def page() -> None:
 
 
 def _settings(scenario: Scenario) -> None:
-    def start_again() -> None:
-        state.update(picks=(), finished=False, seed=(state.current().seed + 1) % 2**31)
-
     sidebar.instance(new_game=True)
-    # The picks are explained by weights alone, so the ε-constraint is not on offer.
+    # The picks are explained by weights alone, so only the weighted families are on offer.
     controls.control(
         st.selectbox,
         "Explain my picks by",
@@ -68,14 +66,18 @@ def _settings(scenario: Scenario) -> None:
         scenario.family,
         lambda family: state.update(expert_family=family),
         options=sorted(FAMILIES, key=lambda family: family != "linear"),
-        format_func=sidebar.family_name,
+        format_func=family_name,
     )
     if scenario.picks:  # other noise would make other rounds of them
-        st.button("Start again", on_click=start_again)
+        st.button("Start again", on_click=_start_again)
     else:
         sidebar.noise()
         sidebar.seed()
     sidebar.sharing()
+
+
+def _start_again() -> None:
+    state.update(picks=(), finished=False, seed=(state.current().seed + 1) % 2**31)
 
 
 def _replayed(
@@ -170,8 +172,10 @@ def _ending(scenario: Scenario, problem: rd.Problem, shown: list[Array]) -> None
             )
         else:
             show.table(revealed.columns(), "truth")
-    st.button(
-        "Play on",
-        on_click=lambda: state.update(finished=False),
-        disabled=len(scenario.picks) >= MOST_ROUNDS,
-    )
+    with st.container(horizontal=True):
+        st.button(
+            "Play on",
+            on_click=lambda: state.update(finished=False),
+            disabled=len(scenario.picks) >= MOST_ROUNDS,
+        )
+        st.button("New game", on_click=_start_again)

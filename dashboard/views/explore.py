@@ -5,36 +5,25 @@ The fast parts are drawn first, into places laid out beforehand, so the slow one
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
 
 import numpy as np
 import streamlit as st
 
 import radius as rd
 from radius import figures
-from radius.checks import Array
-from radius.figures.chart import short
-from radius.figures.plane import winners_first
-from radius.presentation.radii import REGRET_EXPLAINED, RHO_STAR_EXPLAINED, headline
+from radius.figures.plane import closest_first
+from radius.output.cells import number
+from radius.presentation.radii import REGRET_EXPLAINED, headline
 
-from .. import controls, jobs, show, sidebar, snippets, state, workers
-from ..canvas import Handle, canvas
+from .. import jobs, preference_form, show, sidebar, snippets, state, workers
+from ..canvas import canvas
 from ..presets import PRESETS
 from ..scenario import Scenario
-from . import editor, replay
+from . import editor, picture, replay
 
-_MOST_HANDLES = 200
 _MOST_ROWS = 50
-_PLANE, _BANDS, _CUBES = "", "Tolerance bands", "Three dimensions"
-_HOW_TO_READ = {
-    _PLANE: "Each dot is an option, and its ball is how far its estimates may be off before the "
-    "best option can change. Drag a dot, and watch the balls follow.",
-    _BANDS: "Each line is an option, and its band is how far its estimates may be off before the "
-    "best option can change. Move a weight, or edit the table below.",
-    _CUBES: "Each dot is an option, and its cube is how far its estimates may be off before the "
-    "best option can change. Turn the picture, or edit the table below.",
-}
 
 
 def page() -> None:
@@ -49,7 +38,8 @@ def page() -> None:
     code = st.container()
     with st.sidebar:
         sidebar.instance()
-        sidebar.preference()
+        preference_form.preference()
+        preference_form.widths()
         sidebar.noise()
         sidebar.simulation()
         sidebar.sharing()
@@ -63,35 +53,39 @@ def page() -> None:
             if scenario.rho_star is not None and np.isfinite(radii.rho_star)
             else None
         )
-        show.say(headline(radii), "headline")
+        of_cubes = chosen if radii.are_cubes else None  # the paper's bounds keep the paper's cubes
+        show.say(headline(radii, picture.widths_name(scenario)), "headline")
         show.say(_lesson(scenario), "aside")
         with left:
-            _picture(scenario, radii)
-        with _regret(scenario, radii, chosen) as draw_regret:
-            with trade:
-                _tradeoff(scenario, radii)
+            picture.picture(scenario, radii)
+        with _regret(scenario, radii, of_cubes) as draw_regret:
             with results:
-                closest_first = winners_first(radii.problem, radii.rho)
-                columns = {
-                    key: np.asarray(cells)[closest_first] for key, cells in radii.columns().items()
-                }
-                show.table(columns, "radii", most=_MOST_ROWS)
+                _table(radii)
             with code:
-                show.python(partial(snippets.explore, scenario, chosen))
-            with regret, show.errors_shown():
-                draw_regret()
+                show.python(partial(snippets.explore, scenario, chosen, of_cubes))
+            draw_tradeoff: Callable[[], None] = partial(_tradeoff, scenario, radii)
+            parts = [(trade, draw_tradeoff), (regret, draw_regret)]
+            for place, draw in parts if radii.exact else reversed(parts):  # the quicker one first
+                with place, show.errors_shown():
+                    draw()
         if radii.problem.best and not jobs.too_large(scenario):
             with watching:
-                watch = partial(replay.section, scenario, _policies(scenario), chosen)
+                watch = partial(replay.section, scenario, _policies(scenario), of_cubes)
                 show.panel("Watch one run", "replay", watch, is_open=_came_for_replay(scenario))
 
 
 def _radii(scenario: Scenario) -> rd.Radii:
     """Return the radii, with a ρ⋆ from a link held to its maximum."""
-    usual = rd.preference_radii(scenario.problem())
-    if scenario.rho_star is None or not np.isfinite(usual.max_rho_star):
+    problem, widths = scenario.problem(), scenario.ball_widths()
+    if not problem.preference.knows_extremes and problem.means.size > jobs.MOST_PROVED_MEANS:
+        raise rd.InputError(
+            f"the page proves this formula's radii for at most {jobs.MOST_PROVED_MEANS:,} options "
+            f"× objectives. Python and Your data take more"
+        )
+    usual = rd.preference_radii(problem, widths=widths)
+    if scenario.rho_star is None or not np.isfinite(usual.rho_star):
         return usual
-    return rd.preference_radii(usual.problem, min(scenario.rho_star, usual.max_rho_star))
+    return rd.preference_radii(problem, min(scenario.rho_star, usual.max_rho_star), widths=widths)
 
 
 def _came_for_replay(scenario: Scenario) -> bool:
@@ -105,116 +99,47 @@ def _policies(scenario: Scenario) -> list[str]:
     return sorted(set(scenario.policies)) or ["mvn-ts"]
 
 
-def _kind_of_view(scenario: Scenario) -> str:
-    if len(scenario.objectives) == 2 or scenario.pair:
-        return _PLANE
-    return _CUBES if len(scenario.objectives) == 3 else _BANDS
-
-
 def _lesson(scenario: Scenario) -> str:
     """A preset's lesson holds only for its own instance, in its own view."""
     preset = PRESETS[scenario.preset]
-    if scenario.instance() == preset.scenario.instance() and not scenario.pair:
+    if preset.teaches(scenario):
         return preset.lesson
     if scenario.floor is None and not scenario.private:
-        return _HOW_TO_READ[_kind_of_view(scenario)]
+        return picture.how_to_read(scenario)
     return (
-        f"{_HOW_TO_READ[_kind_of_view(scenario)]} The objectives are on a scale where 1 is best; "
+        f"{picture.how_to_read(scenario)} The objectives are on a scale where 1 is best; "
         "Your data gives the radii in your own units."
     )
 
 
-def _picture(scenario: Scenario, radii: rd.Radii) -> None:
-    witness = radii.witness() if scenario.witness and not radii.problem.optimal.all() else None
-    view = _kind_of_view(scenario)
-    with st.container():  # always there, so that what follows keeps its place on the page
-        if len(scenario.objectives) > 2:
-            _choose_view(scenario)
-    if view == _CUBES:
-        chart = figures.cubes.chart(radii, witness, scenario.turn, scenario.tilt)
-        canvas(chart, "balls", 330, on_turn=_turn)
-    elif view == _BANDS:
-        canvas(figures.bands.chart(radii, witness), "balls", 280)
-    else:
-        _draggable(radii, witness, scenario.pair or (0, 1), zoom=scenario.zoom)
-    _picture_controls(radii, view)
-    with st.container():
-        if witness:
-            show.say(witness.sentence(), "witness")
-    if np.isfinite(radii.rho_star):
-        show.say([RHO_STAR_EXPLAINED, radii.statements()[2]], "aside")
-
-
-def _picture_controls(radii: rd.Radii, view: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        with st.container(width=120):
-            breaking = "Show the smallest errors that change the winner"
-            controls.setting(st.toggle, "Break it", "witness", help=breaking)
-            if view == _PLANE:
-                controls.setting(st.toggle, "Zoom in", "zoom")
-        controls.rho_star("rho_star", radii.rho_star, radii.max_rho_star)
-    with st.container(horizontal=True, gap="medium"):
-        if view == _CUBES:
-            controls.setting(st.slider, "Turn", "turn", min_value=-180, max_value=180, step=5)
-            controls.setting(st.slider, "Tilt", "tilt", min_value=0, max_value=80, step=5)
-
-
-def _turn(across: float, down: float) -> None:
-    scenario = state.current()
-    turn = (scenario.turn + 5 * round(36 * across) + 180) % 360 - 180
-    state.update(turn=turn, tilt=min(max(scenario.tilt + 5 * round(18 * down), 0), 80))
-
-
-def _choose_view(scenario: Scenario) -> None:
-    names = [short(name, 16) for name in scenario.objectives]
-    overview = _CUBES if len(names) == 3 else _BANDS
-    pairs = dict.fromkeys([*combinations(range(len(names)), 2), scenario.pair or (0, 1)])
-
-    def label(view: tuple[int, int] | str) -> str:
-        return view if isinstance(view, str) else f"Drag in {names[view[0]]} and {names[view[1]]}"
-
-    controls.control(
-        st.selectbox,
-        "View",
-        "view",
-        scenario.pair or overview,
-        lambda view: state.update(pair=None if isinstance(view, str) else view),
-        options=[overview, *pairs],
-        format_func=label,
-        label_visibility="collapsed",
-    )
-
-
-def _draggable(
-    radii: rd.Radii, witness: rd.Witness | None, pair: tuple[int, int], *, zoom: bool
-) -> None:
-    def move(option: int, point: Array) -> None:
-        means = list(state.current().means)
-        moved = dict(enumerate(means[option])) | dict(zip(pair, point.tolist(), strict=True))
-        means[option] = tuple(moved.values())
-        state.update(means=tuple(means))
-
-    problem = radii.problem
-    # The closest come last, and so lie on top.
-    nearest = winners_first(problem, radii.rho)[:_MOST_HANDLES][::-1].tolist()
-    points, rho = problem.means[:, list(pair)], radii.rho.tolist()
-    handles = [Handle(at, problem.option_name(at), points[at], rho[at]) for at in nearest]
-    chart = figures.balls.chart(radii, witness, pair=pair, zoom=zoom)
-    canvas(chart, "balls", 350, handles=handles, on_drag=move)
+def _table(radii: rd.Radii) -> None:
+    order = closest_first(radii)
+    columns = {key: np.asarray(cells)[order] for key, cells in radii.columns().items()}
+    show.table(columns, "radii", most=_MOST_ROWS)
+    if not radii.problem.feasible.all():
+        show.say(
+            "An option that misses a threshold has the value "
+            f"{number(radii.problem.preference.floor)}. "
+            "“To feasible” is the part of its radius that it needs to meet the thresholds, and "
+            "“leftover” the rest.",
+            "aside",
+        )
 
 
 def _tradeoff(scenario: Scenario, radii: rd.Radii) -> None:
     if not np.isfinite(radii.rho_star):
         return
-    bisected, check = partial(workers.result, jobs.bisected_curves, scenario.for_regret()), None
+    source = replace(scenario.for_regret(), widths_by=scenario.widths_by, widths=scenario.widths)
+    bisected, check = partial(workers.result, jobs.bisected_curves, source), None
     if radii.method == "bisection":
-        curves = bisected(21)
+        curves = bisected(21 if radii.exact else 9)
     else:
-        curves = rd.tradeoff(radii.problem, points=21)
+        curves = rd.tradeoff(radii.problem, points=21, widths=radii.balls.widths)
         check = bisected(6) if st.session_state.get("check") else None
-    canvas(figures.tradeoff.chart(curves, check, radii.rho_star), "trade-off", 150)
-    if radii.method != "bisection":
-        st.checkbox("Check these curves by bisection", key="check")
+    if np.isfinite(curves.rho[:, ~radii.problem.optimal]).all(axis=0).any():
+        canvas(figures.tradeoff.chart(curves, check, radii.rho_star), "trade-off", 150)
+        if radii.method != "bisection":
+            st.checkbox("Check these curves by bisection", key="check")
 
 
 @contextmanager
@@ -246,6 +171,6 @@ def _regret(
 
 def _refuse_simulation(scenario: Scenario) -> None:
     show.say("This simulation is too large for the page. The Python below runs it.", "problem")
-    if (command_for := state.OPENING.command_for) and scenario.noise != "estimated":
-        st.code(command_for(scenario), "bash", wrap_lines=True)
+    if (command_for := state.OPENING.command_for) and (command := command_for(scenario)):
+        st.code(command, "bash", wrap_lines=True)
     show.table_download(lambda: snippets.options_table(scenario), "options", "options.csv")

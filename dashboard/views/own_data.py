@@ -41,7 +41,7 @@ def page() -> None:
     with sharing:
         sidebar.sharing()
     scenario = state.current()
-    source = scenario.example or state.visit().table
+    source = scenario.example or state.table()
     if source is None:
         raise rd.InputError(
             "this scenario's settings are for a table that it does not hold: upload that table"
@@ -56,7 +56,9 @@ def page() -> None:
         table = _read(source, scenario.request)
         request_form.form(table)
     request = state.current().request
-    if not (request.maximize or request.minimize or scenario.example or request.weights):
+    if not (
+        request.maximize or request.minimize or request.score or scenario.example or request.weights
+    ):
         show.say("Say which columns count, and which way, at the left.", "headline")
         first = np.arange(min(len(table.lines), 10))
         show.table(
@@ -74,16 +76,17 @@ def page() -> None:
 
 def _take_upload() -> None:
     if file := st.session_state.upload:
-        # Settings that wait for their table, from a scenario file, are kept.
-        waiting = state.current().example is None and state.visit().table is None
-        state.visit().table = file.getvalue()
-        state.update(example=None, request=state.current().request if waiting else Request())
+        scenario, old, new = state.current(), state.table(), file.getvalue()
+        # Settings are kept if they wait for their table, from a scenario file, or if it has the
+        # first line of the one before, as a corrected file has.
+        fits = old is None or old.partition(b"\n")[0] == new.partition(b"\n")[0]
+        request = scenario.request if scenario.example is None and fits else Request()
+        state.load_table(scenario.changed(example=None, request=request), new)
 
 
 def _forget_upload() -> None:
     usual = PRESETS["paper"].scenario
-    state.visit().table = None
-    state.update(example=usual.example, request=usual.request)
+    state.load_table(state.current().changed(example=usual.example, request=usual.request), None)
 
 
 def _private(

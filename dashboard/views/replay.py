@@ -8,6 +8,7 @@ from radius.bandits import POLICIES
 
 from .. import actions, canvas, components, controls, jobs, show, state, workers
 from ..components import Event
+from ..presets import PRESETS
 from ..scenario import Scenario
 
 
@@ -19,6 +20,8 @@ def section(scenario: Scenario, policies: list[str], rho_star: float | None) -> 
     policy = scenario.watched if scenario.watched in policies else policies[-1]
     repetition = min(scenario.repetition, scenario.repetitions - 1)
     show.say(_explained(policy), "aside")
+    if scenario.ball_widths() is not None:
+        show.say("The replay and the bounds keep the paper's cubes, whose widths are 1.", "aside")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         _choices(scenario, policies, policy, repetition)
     film = workers.result(
@@ -33,7 +36,9 @@ def section(scenario: Scenario, policies: list[str], rho_star: float | None) -> 
             actions.ask("replay", event)
 
     frame = round(scenario.moment * last)
-    components.mount("replay", "replay", {"film": film.for_browser, "frame": frame}, handle)
+    is_untouched = scenario.moment == PRESETS[scenario.preset].scenario.moment
+    data = {"film": film.for_browser, "frame": frame, "isUntouched": is_untouched}
+    components.mount("replay", "replay", data, handle)
     if how := state.visit().asked.get("replay"):
         canvas.save(film.frames[frame][int(how["chart"])], "replay", "replay", how)
 

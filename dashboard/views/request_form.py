@@ -9,13 +9,16 @@ import streamlit as st
 from radius.decision.requirements import parse_range
 from radius.figures.chart import short
 from radius.preferences import FAMILIES
+from radius.preferences.formula_text import names_in
 from radius.tables import Table
 from radius.tables.notation import NUMERIC
 
 from .. import controls, show, state
 from ..labels import LABELS
+from ..preference_form import FORMULA_HELP
 
 _MOST_VALUES = 1_000
+_WIDTHS = {"ranges": "Each column's range", "percent": "Percent", "errors": "Standard errors"}
 _ENCODINGS = [
     *(f"cp{page}" for page in range(1250, 1259)),
     *["mac_roman", "shift_jis", "gb18030", "big5", "euc_kr", "utf-16-le"],
@@ -31,12 +34,24 @@ def form(table: Table) -> None:
     ]
     _several("maximize", numeric, partial(_set_direction, "maximize"))
     _several("minimize", numeric, partial(_set_direction, "minimize"))
+    controls.control(
+        st.text_input,
+        LABELS["score"],
+        "request-score",
+        state.current().request.score or "",
+        _set_score,
+        placeholder="accuracy - 0.05*latency",
+        help=f"Optional, in the columns' own units. It replaces the weights. {FORMULA_HELP}",
+    )
     _several("name", table.names, placeholder="The first column of text")
     request = state.current().request
-    scored = list(dict.fromkeys([*request.maximize, *request.minimize] or _weights()))
+    named = [*request.maximize, *request.minimize, *names_in(request.score or "")]
+    scored = list(dict.fromkeys(named or _weights()))
     controls.control(st.checkbox, LABELS["runs"], "request-runs", request.runs, _set_runs)
     with st.expander(LABELS["weights"]):
-        _preference(scored)
+        if request.score is None:
+            _preference(scored)
+        _thresholds()
     with st.expander("Errors and confidence"):
         _errors(table, numeric, scored)
     with st.expander(LABELS["ranges"]):
@@ -89,13 +104,16 @@ def _preference(scored: list[str]) -> None:
             max_value=max(1.0, weight),
             step=0.01,
         )
+
+
+def _thresholds() -> None:
     controls.control(
         st.text_area,
         LABELS["require"],
         "request-require",
-        "\n".join(request.require),
+        "\n".join(state.current().request.require),
         lambda text: state.update_request(require=tuple(filter(str.strip, text.splitlines()))),
-        placeholder="latency <= 120",
+        placeholder="latency <= 120\n6.5 <= pH <= 7.5",
     )
 
 
@@ -125,6 +143,7 @@ def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
                 index=None,
             )
     _several("exact", numeric, placeholder="None")
+    _field(st.selectbox, "widths", options=list(_WIDTHS), format_func=_WIDTHS.get)
     _field(
         st.number_input,
         "confidence",
@@ -186,7 +205,7 @@ def _set_direction(field: str, names: list[str]) -> None:
     request = state.current().request
     other = "minimize" if field == "maximize" else "maximize"
     rest = tuple(name for name in getattr(request, other) if name not in names)
-    scored = [*names, *rest]
+    scored = [*names, *rest, *names_in(request.score or "")]
     state.update_request(
         **{field: tuple(names), other: rest},
         weights={name: _weights().get(name, 0.5) for name in scored if request.weights},
@@ -194,6 +213,10 @@ def _set_direction(field: str, names: list[str]) -> None:
         sd={name: column for name, column in request.sd.items() if name in scored},
         exact=tuple(name for name in request.exact if name in scored),
     )
+
+
+def _set_score(text: str) -> None:
+    state.update_request(score=text.strip() or None, weights={}, preference="linear", p=None)
 
 
 def _set_runs(runs: bool) -> None:

@@ -14,7 +14,7 @@ function addHandle(plot, { option, name, at, reach }, data, send) {
     now = place.map(clamp);
     handle.setAttribute("cx", percent(now[0]));
     handle.setAttribute("cy", percent(now[1]));
-    const sizes = { x: now[0] - reach, y: now[1] - reach, width: 2 * reach, height: 2 * reach };
+    const sizes = { x: now[0] - reach[0], y: now[1] - reach[1], width: 2 * reach[0], height: 2 * reach[1] };
     for (const [key, size] of Object.entries(sizes)) ball.setAttribute(key, percent(size));
   };
   moveTo(at);

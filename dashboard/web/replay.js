@@ -23,6 +23,7 @@ function build(host) {
   const stop = () => {
     clearInterval(timer);
     timer = null;
+    host.isUntouched = false;
     button.textContent = "Play";
     if (button.isConnected) host.send({ do: "stop", frame: frame() });
   };
@@ -33,7 +34,7 @@ function build(host) {
   };
   onSingleClick(button, () => {
     if (timer) return stop();
-    if (slider.value === slider.max) slider.value = 0;
+    if (slider.value === slider.max || host.isUntouched) slider.value = 0;
     button.textContent = "Pause";
     timer = setInterval(advance, MILLISECONDS_A_FRAME);
     draw();
@@ -53,6 +54,7 @@ function build(host) {
     // While the visitor plays or has just moved on, the server's frame is an old one.
     if (!timer && !host.waiting.length && data.frame !== host.frame) slider.value = data.frame;
     host.frame = data.frame;
+    host.isUntouched = data.isUntouched && !host.waiting.length;
     draw();
   };
 }

@@ -27,7 +27,7 @@ function steadyClicks() {
 }
 
 export default function (component) {
-  const { visit, step, link, wentBack } = component.data;
+  const { visit, step, link, hasEntry } = component.data;
   const isNew = !window.radiusShell;
   const shell = (window.radiusShell ??= {});
   shell.send = eventsOf(component);
@@ -41,6 +41,6 @@ export default function (component) {
   const isNewStep = shell.visit === visit && shell.step !== step;
   Object.assign(shell, { visit, step });
   if (component.parentElement.waiting.length) return; // the browser has already gone further back
-  const write = isNewStep && !wentBack ? history.pushState : history.replaceState;
+  const write = isNewStep && !hasEntry ? history.pushState : history.replaceState;
   write.call(history, { visit, step }, "", `${location.pathname}?${link}`);
 }

@@ -97,7 +97,7 @@ class Engine:
 
     def _picks_while_leading(self, leader: Indices, gains: Array, offsets: Indices) -> Indices:
         """Return the pick in each episode of a window, had the leader been played until then."""
-        total, weight = self._posterior.of(leader)
+        total, weight = self._posterior.total_and_weight(leader)
         centre, spread = moments(total[:, None] + gains, weight[:, None] + offsets)
         draws = self._normals.take(len(offsets))
         samples = draws.swapaxes(0, 1)  # a view, with the coordinates first

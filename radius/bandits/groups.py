@@ -39,7 +39,7 @@ class Study:
     def run(
         self, repetitions: int, seeds: np.random.SeedSequence, report: Progress | None = None
     ) -> list[Any]:
-        """Return a group's regret and plays and, if there is a watcher, its posteriors."""
+        """Return a group's regret and plays, then the means and spreads that any watcher has."""
         plays = np.zeros((repetitions, len(self.gaps)), dtype=np.intp)
         first = np.arange(0, plays.size, len(self.gaps))
         watcher = self.watcher
@@ -67,7 +67,10 @@ class Study:
     def _stretches(
         self, repetitions: int, seeds: np.random.SeedSequence
     ) -> Iterator[tuple[Indices, Array, int, bool]]:
-        """Play in chunks, and only then cut them at the checkpoints, which so leave no trace."""
+        """Yield the options played, their luck, the episodes done, and if that is a checkpoint.
+
+        Chunks are played first and only then cut at the checkpoints, which so leave no trace.
+        """
         luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
         horizon = int(self.episodes[-1])
         size = max(1, _LUCK_AT_ONCE // max(repetitions, 32, repetitions * len(self.gaps) // 200))

@@ -29,7 +29,8 @@ class ThompsonPolicy(ABC):
     """What gives estimates of every objective, to those who watch the policy."""
 
     def __init_subclass__(cls) -> None:
-        POLICIES[cls.name] = cls
+        if "name" in vars(cls):
+            POLICIES[cls.name] = cls
 
     def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
         if prior is not None:
@@ -67,8 +68,8 @@ class ScalarSampling(ThompsonPolicy):
     def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
         super().__init__(problem, noise, prior)
         self._preference = problem.preference
-        is_users = problem.preference.unconstrained.probed
-        score = self._finite_score if is_users else problem.preference.score
+        is_safe = problem.preference.unconstrained.always_finite
+        score = problem.preference.score if is_safe else self._finite_score
         self.model = _Summarised(len(problem.means), score)
 
     def pick(self, samples: Array, rng: np.random.Generator) -> Indices:

@@ -44,7 +44,7 @@ class Posterior:
         normals += self.centre
         return normals
 
-    def of(self, played: Indices) -> tuple[Array, Array]:
+    def total_and_weight(self, played: Indices) -> tuple[Array, Array]:
         """Return S and w of one option in each repetition."""
         cells = self._first + played
         return self._flat[0][cells], self._flat[1][cells]
@@ -110,6 +110,7 @@ class KnownNoise(Model):
 
 
 def _prior_factors(prior: Prior, objectives: int) -> tuple[Array, Array]:
+    """Return the prior's d means, and the Cholesky factor of its covariance."""
     mean = finite_floats(prior.mean, "the prior mean")
     covariance = np.eye(objectives) if prior.covariance is None else prior.covariance
     covariance = checked_covariance(covariance, "the prior covariance")

@@ -119,10 +119,13 @@ class Sampler(Result):
         self.plays[played] += 1
 
     def _in_order(self, outcome: Any) -> Any:
-        """Follow the labels of a mapping or a pandas Series, if they are the objectives' names."""
-        if hasattr(outcome, "keys") and set(outcome.keys()) == set(self.objectives):
-            return [outcome[name] for name in self.objectives]
-        return outcome
+        """Follow the labels of a mapping or a pandas Series, if they are names."""
+        labels = list(outcome.keys()) if hasattr(outcome, "keys") else []
+        if not any(isinstance(label, str) for label in labels):
+            return outcome
+        if sorted(labels, key=str) != sorted(self.objectives):
+            raise InputError(f"the outcome is labelled {labels}, not {list(self.objectives)}")
+        return [outcome[name] for name in self.objectives]
 
     def summary(self) -> list[str]:
         return [f"Posterior means after {self.plays.sum():,} observations."]

@@ -63,8 +63,8 @@ class Simulation(Result):
 
     def inside(self, radii: Radii) -> Mask:
         """Return which estimates are inside their balls: repetitions × checkpoints × K."""
-        inside = np.abs(self._kept() - self.problem.means) < radii.rho[:, None]
-        return np.asarray(inside.all(axis=-1))
+        errors = np.abs(self._recorded_estimates() - self.problem.means)
+        return np.asarray(((errors < radii.tolerance) | (errors == 0)).all(axis=-1))
 
     def share_inside(self, radii: Radii) -> Array:
         """Return the share of repetitions whose estimates are all inside, at each checkpoint."""
@@ -72,11 +72,11 @@ class Simulation(Result):
 
     def share_right(self) -> Array:
         """Return the share of repetitions whose estimates pick a winner, at each checkpoint."""
-        scores, optimal = self.problem.preference(self._kept()), self.problem.optimal
+        scores, optimal = self.problem.preference(self._recorded_estimates()), self.problem.optimal
         rivals = scores[..., ~optimal].max(axis=-1, initial=-np.inf)
         return np.asarray((scores[..., optimal].max(axis=-1) > rivals).mean(axis=0))
 
-    def _kept(self) -> Array:
+    def _recorded_estimates(self) -> Array:
         if self.estimates is None:
             raise InputError("this simulation kept no estimates: run it with estimates=True")
         return self.estimates

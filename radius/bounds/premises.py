@@ -18,7 +18,7 @@ from radius.findings.premises import (
 from radius.preferences.monotony import is_claimed, probe_box
 from radius.problem import Problem, merit
 from radius.radii import Radii, Witness
-from radius.radii.solver import just_inside
+from radius.radii.balls import Balls
 
 _SAMPLE_REACH = 3.0  # standard deviations of the prior N(0, I)
 
@@ -89,6 +89,7 @@ def half_gap_witness(problem: Problem, option: int) -> Witness:
 
 
 def _half_gap_corners(problem: Problem, rivals: Indices) -> tuple[Array, Array]:
-    means = problem.means[rivals]
-    radii = just_inside(means, problem.gaps[rivals] / 2 * (1 - 1e-9))[:, None]
-    return problem.means[problem.optimal][0] - radii, means + radii
+    """Return the winner lowered, and each rival raised, by just under Δ/2."""
+    radii, cube = problem.gaps[rivals] / 2 * (1 - 1e-9), np.ones(len(problem.objectives))
+    winner = Balls(problem.means[problem.optimal][:1], cube)
+    return winner.inner_box(radii)[0], Balls(problem.means[rivals], cube).inner_box(radii)[1]

@@ -18,7 +18,7 @@ from radius.findings.bounds import LABELS, BoundSetting
 from radius.findings.premises import Premise
 from radius.noise import Noise, checked_noise
 from radius.output.cells import Columns
-from radius.output.text import Result, table_entry
+from radius.output.text import Result, cell_from_log10
 from radius.problem import Problem, require_best
 from radius.radii import Radii, preference_radii
 from radius.remedies import as_keyword
@@ -135,7 +135,7 @@ class RegretBounds(Result):
         log10 = [bound.last_log10 for bound in bounds]
         return {
             "bound": list(LABELS.values()),
-            "regret": list(map(table_entry, log10)),
+            "regret": list(map(cell_from_log10, log10)),
             "premises hold": [bound.applies for bound in bounds],
         }
 

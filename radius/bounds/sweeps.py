@@ -60,6 +60,7 @@ def sweep(bounds: RegretBounds, quantity: str) -> Sweep:
 
 
 def _variants(base: PaperFormula, quantity: str) -> tuple[float, Array, list[PaperFormula]]:
+    """Return the quantity's present value, the values to try, and the formula at each."""
     if quantity == "sigma":
         values = np.linspace(0, max(1, 1.2 * base.sigma), 61)
         return base.sigma, values, [replace(base, sigma=sigma) for sigma in values.tolist()]

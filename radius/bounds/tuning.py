@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from radius.bounds.regret import RegretBounds
-from radius.radii.valid_radii import solver_for
+from radius.radii.methods import solver_for
 
 
 def best_choice(bounds: RegretBounds) -> tuple[float | None, float]:
@@ -26,7 +26,8 @@ def best_choice(bounds: RegretBounds) -> tuple[float | None, float]:
     share = min(ratio / (1 + ratio), 1 - 1e-9)
     if math.isinf(largest):
         return None, share
-    solver = solver_for(bounds.problem, "auto")(bounds.problem)
+    kind, _ = solver_for(bounds.problem, "auto")
+    solver = kind(bounds.problem, bounds.radii.balls)
 
     def log_bound(rho_star: float) -> float:
         rho = solver.reach(rho_star).rho

@@ -3,6 +3,7 @@
 import shlex
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from radius.cli import values
@@ -21,6 +22,7 @@ _FORMS: dict[Kind, dict[str, Any]] = {
     Kind.NUMBER: {"type": float, "metavar": "X"},
     Kind.WHOLE_NUMBER: {"type": int, "metavar": "N"},
     Kind.WORD: {"metavar": "NAME"},
+    Kind.FORMULA: {"metavar": "FORMULA"},
     Kind.COLUMN: {"metavar": "COL"},
     Kind.COLUMNS: {"metavar": "COL"},
     Kind.TEXTS: {"metavar": "TEXT"},
@@ -52,6 +54,21 @@ def add_request(parser: ArgumentParser, *groups: str) -> None:
             if DEFAULTS[name]:
                 form["help"] += f" (default: {DEFAULTS[name]})"
             flags.add_argument(_flag(name), action=_Record, const=name, dest=SUPPRESS, **form)
+
+
+def with_formulas_attached(words: Sequence[str]) -> list[str]:
+    """Join --score to its formula, which argparse would take for a flag if it starts with a minus.
+
+    >>> with_formulas_attached(["--score", "-time", "--json"])
+    ['--score=-time', '--json']
+    """
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == [_flag("score")] and not word.startswith("--"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def request_of(arguments: Namespace) -> Request:

@@ -16,6 +16,7 @@ EXAMPLES = {
     "analyze": """\
 radius analyze paper
 radius analyze paper --weights x2=1 --require "x1 >= 0.5"
+radius analyze models.csv --score "accuracy - 0.05*latency" --widths percent
 radius analyze runs.csv --runs --max accuracy --min latency --report report.html""",
     "simulate": """\
 radius simulate paper --policy mvn-ts --policy scalar-ts

@@ -9,8 +9,10 @@ from radius.dashboard.snippets import options_table
 from radius.paper import MEANS
 
 
-def simulate_command(scenario: Scenario) -> str:
-    """Return the command that runs the scenario's simulation, given options.csv."""
+def simulate_command(scenario: Scenario) -> str | None:
+    """Return the command that runs the scenario's simulation, given options.csv, if one does."""
+    if scenario.family in {"formula", "target"} or scenario.noise == "estimated":
+        return None
     words = ["radius", "simulate", *_table(scenario), *_preference(scenario)]
     if scenario.noise == "gaussian":
         words += ["--sigma", repr(scenario.sigma), "--correlation", repr(scenario.correlation)]
@@ -40,6 +42,6 @@ def _preference(scenario: Scenario) -> list[str]:
     elif scenario.family == "lp":
         words += ["--p", f"{scenario.p:g}"]
     words += ["--weights", ",".join(f"{weight:.12g}" for weight in weights)]
-    return words + [
-        f"--require={names[at]} >= {limit!r}" for at, limit in scenario.thresholds.items()
-    ]
+    for sign, limits in ((">=", scenario.thresholds), ("<=", scenario.ceilings)):
+        words += [f"--require={names[at]} {sign} {limit!r}" for at, limit in limits.items()]
+    return words

@@ -12,19 +12,25 @@ from radius.decision.measurements import Measurements, measure, read_rows
 from radius.decision.request import Request
 from radius.decision.roles import assign_roles, named_columns
 from radius.decision.scale import Scale, Scoring
+from radius.decision.scores import with_directions
 from radius.decision.verdict import Verdict
+from radius.decision.widths import ball_widths
 from radius.findings import Finding
 from radius.findings.scale import NoiseOrigin
 from radius.findings.verdict import NoErrorsGiven
 from radius.noise import Gaussian
 from radius.noise.covariances import diagonal_covariances
 from radius.pareto import pareto_mask
+from radius.preferences import Preference
 from radius.problem import Problem
-from radius.radii import Radii, preference_radii
+from radius.radii import FrontRadius, Radii, front_radius, preference_radii
 from radius.radii.preference_margins import Margin, threshold_margins, weight_margins
-from radius.radii.single_moves import single_moves
+from radius.radii.valid_radii import single_moves
 from radius.statistics.samples import Sample
 from radius.tables import Excluded, Source, read_table
+
+MOST_FRONT_VALUES = 20_000
+"""Options × objectives for which the front's radius is found, in more than three objectives."""
 
 DEFAULT_SIGMA = 0.1
 """The noise of one run, on the scale, where a table does not show it."""
@@ -45,8 +51,11 @@ class Analysis:
     """What was skipped or assumed on the way."""
 
     @classmethod
-    def of(cls, source: Source, request: Request) -> Self:
-        """Take a table through its columns' roles, its rows and its means to a problem."""
+    def of(cls, source: Source, request: Request, preference: Preference | None = None) -> Self:
+        """Take a table through its columns' roles, its rows and its means to a problem.
+
+        A `preference` stands in for the request's family and weights.
+        """
         request = request.for_table(source)
         table = read_table(
             source,
@@ -58,12 +67,14 @@ class Analysis:
         roles = assign_roles(table, request)
         rows = read_rows(table, roles, runs=request.runs)
         units = rows.units[: len(roles.objectives.columns)]
-        scoring = Scoring(roles.objectives, units, request.preference, request.p)
-        scoring.check_thresholds(rows.values)
         measured = measure(table, rows, roles, runs=request.runs)
+        objectives = with_directions(roles.objectives, measured)
+        scoring = Scoring(objectives, units, request.preference, request.p, preference)
+        scoring.check_thresholds(rows.values)
         scale = scoring.scale(measured.means)
-        problem = scoring.problem(measured.means, scale, roles.objectives.weights, measured.options)
-        radii = preference_radii(problem, request.rho_star, request.method)
+        problem = scoring.problem(measured.means, scale, objectives.weights, measured.options)
+        widths = ball_widths(request.widths, measured, scale, objectives.exact)
+        radii = preference_radii(problem, request.rho_star, request.method, widths=widths)
 
         remarks = [*table.findings, *rows.findings, *table_remarks(measured, scoring, scale)]
         wants_verdict = request.changes().keys() & {"confidence", "indifference", "sequential"}
@@ -84,8 +95,28 @@ class Analysis:
     @cached_property
     def pareto(self) -> Mask:
         """Which options are on the Pareto front, judged before scaling can round a lead away."""
-        signs = np.where(self.scale.constant, 0, np.sign(self.scale.step))
-        return pareto_mask(self.measured.means * signs)
+        means, signs = self.measured.means, self.scoring.objectives.signs
+        # Where neither more nor less is always better, only an equal value is no worse.
+        both_ways = means[:, (signs == 0) & ~self.scale.constant]
+        return pareto_mask(np.hstack([self._oriented_means, both_ways, -both_ways]))
+
+    @cached_property
+    def front(self) -> FrontRadius | None:
+        """The front's radius, with the same widths as `radii`.
+
+        It is None if a column has no direction, or for a large table in many objectives.
+        """
+        means, scale = self._oriented_means, self.scale
+        is_large = means.shape[1] > 3 and means.size > MOST_FRONT_VALUES
+        if is_large or not self.scoring.objectives.signs[~scale.constant].all():
+            return None
+        widths = np.where(scale.constant, 0, self.radii.balls.widths * np.abs(scale.step))
+        named = Problem(means, options=self.measured.options, objectives=scale.objectives)
+        return front_radius(named, widths=widths)
+
+    @property
+    def _oriented_means(self) -> Array:
+        return self.measured.means * np.where(self.scale.constant, 0, self.scoring.objectives.signs)
 
     @cached_property
     def ranking(self) -> Indices:
@@ -109,18 +140,17 @@ class Analysis:
 
     @cached_property
     def ranged(self) -> list[int]:
-        """The objectives that have a tolerance: all but constant columns without a threshold."""
-        required = self.scoring.objectives.requirements
-        return [
-            at for at, constant in enumerate(self.scale.constant) if not constant or at in required
-        ]
+        """The objectives that have a tolerance: all but constant ones that play no part."""
+        is_ranged = ~self.scale.constant | (not self.scoring.is_weighted)
+        is_ranged[self.scoring.objectives.limited] = True
+        return np.flatnonzero(is_ranged).tolist()
 
     @property
     def tolerance(self) -> Array:
         """K × d errors, in each objective's unit, that all the values may have at once."""
         steps = np.full(len(self.scale.step), np.nan)
         steps[self.ranged] = np.abs(self.scale.step[self.ranged])
-        return np.outer(self.radii.rho, steps)
+        return self.radii.tolerance * steps
 
     def alone(self, options: Indices | None = None) -> Array:
         """Return how far each value could move alone, in its unit: K × d, or for some options."""
@@ -149,7 +179,11 @@ class Analysis:
     @cached_property
     def weight_margins(self) -> list[Margin]:
         """How far each weight can move alone."""
-        return weight_margins(self.problem, self.pareto, ~self.scale.constant) if self.best else []
+        if not (self.best and self.scoring.is_weighted):
+            return []
+        # What dominates a feasible option is feasible too, unless a threshold goes against it.
+        contenders = self.pareto | (not self.problem.preference.monotone)
+        return weight_margins(self.problem, contenders, ~self.scale.constant)
 
     @cached_property
     def threshold_margins(self) -> list[Margin]:
@@ -175,4 +209,5 @@ class Analysis:
         return NoiseOrigin(errors is not None, DEFAULT_SIGMA if has_gaps else None)
 
     def _sample(self) -> Sample | None:
-        return self.scale.sample(self.measured, self.problem.means)
+        loose = self.scale.from_data & (self.scoring.objectives.formula is None)
+        return self.scale.sample(self.measured, self.problem.means, loose)

@@ -43,9 +43,9 @@ def rows_left_out(excluded: list[Excluded], measured: Measurements) -> Iterator[
 def table_remarks(measured: Measurements, scoring: Scoring, scale: Scale) -> Iterator[Finding]:
     """Yield constant columns, repeated names, and ranges that look wrong."""
     objectives = scoring.objectives
-    if scale.constant.any():
+    if scale.constant.any() and scoring.is_weighted:
         names = [scale.objectives[at] for at in np.flatnonzero(scale.constant)]
-        yield ConstantColumns(names, bool(scale.constant[list(objectives.requirements)].any()))
+        yield ConstantColumns(names, bool(scale.constant[objectives.limited].any()))
     if not measured.runs and len(set(measured.options)) < len(measured.options):
         yield NamesRepeat()
     for at, ends in objectives.ranges.items():
@@ -60,6 +60,8 @@ def scale_cautions(
     measured: Measurements, scoring: Scoring, scale: Scale, problem: Problem
 ) -> list[Finding]:
     """Return the ways in which the winner hangs on a scale that was taken from the data."""
+    if not scoring.is_weighted:
+        return []
     loose = _loose_objectives(scoring, scale)
     cautions: list[Finding] = []
     if len(loose) and problem.best:
@@ -106,7 +108,7 @@ def _changes_by_range(
 
 def _loose_objectives(scoring: Scoring, scale: Scale) -> Indices:
     """Return the scored objectives whose range is the data's. With one alone, no range matters."""
-    scored: Mask = (scoring.objectives.weights > 0) & ~scale.constant
+    scored: Mask = (scoring.objectives.weights > 0) & ~scale.constant & scoring.is_weighted
     return np.flatnonzero(scored & scale.from_data & (scored.sum() > 1))
 
 

@@ -23,13 +23,15 @@ def judge(problem: Problem, sample: Sample, champion: int | None, request: Reque
     preference = problem.preference
     evidence = Evidence(sample, preference, champion, request.confidence, request.sequential)
     everyone, now = np.arange(len(problem.means)), np.zeros(1, dtype=np.intp)
-    rivals, margin = everyone[everyone != champion], request.indifference + TIE
+    tie = TIE * preference.magnitude(problem.means[champion or 0])
+    rivals, margin = everyone[everyone != champion], request.indifference + tie
     leads = evidence.leads(rivals, now, now)
     open_rivals = rivals[np.argsort(leads, kind="stable")[: np.count_nonzero(leads < -margin)]]
     low, high = (evidence.corner(everyone, now, sign) for sign in (-1, 1))
     open_thresholds = []
     if champion is not None and isinstance(preference, Constrained):
-        open_thresholds = _objectives(problem, np.flatnonzero(low[champion] < preference.lower))
+        may_miss = (low[champion] < preference.lower) | (high[champion] > preference.upper)
+        open_thresholds = _objectives(problem, np.flatnonzero(may_miss))
     settled = not len(open_rivals) and not open_thresholds
     more_runs = np.zeros_like(everyone) if settled else plan_runs(evidence, open_rivals, margin)
     ranks = alphabetical_ranks(list(problem.options))

@@ -19,6 +19,7 @@ class Kind(Enum):
     NUMBER = auto()
     WHOLE_NUMBER = auto()
     WORD = auto()
+    FORMULA = auto()
     COLUMN = auto()
     COLUMNS = auto()
     TEXTS = auto()
@@ -65,6 +66,9 @@ class Request:
     where: dict[str, tuple[str, ...]] = _setting(
         {}, "table", Kind.VALUES_BY_COLUMN, "keep only the rows with this value"
     )
+    score: str | None = _setting(
+        None, "preference", Kind.FORMULA, "maximise this formula of the columns, in their own units"
+    )
     preference: str = _setting(
         "linear",
         "preference",
@@ -77,7 +81,7 @@ class Request:
         {}, "preference", Kind.WEIGHTS, "by column, or in the table's order (default: equal)"
     )
     require: tuple[str, ...] = _setting(
-        (), "preference", Kind.TEXTS, 'a threshold: "COL <= X" or "COL >= X"'
+        (), "preference", Kind.TEXTS, 'a threshold: "COL <= X", "COL >= X" or "X <= COL <= Y"'
     )
     ranges: dict[str, tuple[float, float]] = _setting(
         {}, "table", Kind.RANGE_BY_COLUMN, "fix the two ends of a column's scale"
@@ -108,6 +112,13 @@ class Request:
     )
     encoding: str | None = _setting(
         None, "table", Kind.WORD, "such as cp1250 (default: UTF-8, UTF-16 or cp1252)"
+    )
+    widths: str = _setting(
+        "ranges",
+        "radii",
+        Kind.WORD,
+        "size errors by the columns' ranges, in percent of each value, or in standard errors",
+        choices=("ranges", "percent", "errors"),
     )
     rho_star: float | None = _setting(
         None, "radii", Kind.NUMBER, "the winner's radius (default: the uniform radius)"
@@ -141,7 +152,10 @@ class Request:
         """Fill in the settings of a built-in table, unless the request names columns itself."""
         if not isinstance(table, str) or self.maximize or self.minimize:
             return self
-        return replace(self, **_EXAMPLE_SETTINGS.get(table, {}) | self.changes())
+        own = _EXAMPLE_SETTINGS.get(table, {})
+        if self.score is not None:
+            own = {name: value for name, value in own.items() if name != "weights"}
+        return replace(self, **own | self.changes())
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Request)}
@@ -171,7 +185,7 @@ def _tidied(given: Any, name: str, setting: Setting) -> Any:
             return finite_number(given, name)
         case Kind.WHOLE_NUMBER:
             return whole_number(given, name, least=0)
-        case Kind.WORD | Kind.COLUMN:
+        case Kind.WORD | Kind.FORMULA | Kind.COLUMN:
             return str(given)
         case Kind.COLUMNS | Kind.TEXTS:
             return _texts(given)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from radius.checks import InputError, finite_number
 from radius.tables.notation import QUANTITY
 
+_SIGNS = {">=": 1, "≥": 1, "<=": -1, "≤": -1}
+
 
 class Requirement(NamedTuple):
     column: str
@@ -15,27 +17,46 @@ class Requirement(NamedTuple):
     unit: str
 
 
-def parse_requirement(text: str) -> Requirement:
-    """Read "COLUMN <= NUMBER" or "COLUMN >= NUMBER".
+def parse_requirements(text: str) -> list[Requirement]:
+    """Read "COLUMN <= NUMBER", "COLUMN >= NUMBER", or the band "NUMBER <= COLUMN <= NUMBER".
 
-    >>> parse_requirement("latency <= 120 ms")
-    Requirement(column='latency', sign=-1, limit=120.0, unit='ms')
+    >>> parse_requirements("latency <= 120 ms")
+    [Requirement(column='latency', sign=-1, limit=120.0, unit='ms')]
+    >>> [(each.sign, each.limit) for each in parse_requirements("6.5 <= pH <= 7.5")]
+    [(1, 6.5), (-1, 7.5)]
     """
     parts = re.fullmatch(r"(.+)(<=|>=|≤|≥)\s*(.+)", text.strip(), re.DOTALL)
-    quantity = parts and re.match(QUANTITY, parts[3])
-    if not parts or not quantity:
-        raise InputError(
-            f"write the requirement {text!r} as 'COLUMN <= NUMBER' or 'COLUMN >= NUMBER'"
-        )
-    if re.fullmatch(r"[-\d.]+\s*(<=?|>=?|≤|≥).+", parts[1]):
-        raise InputError(f"{text!r} is a band, which is not monotone: require one side only")
+    if not parts:
+        raise _unreadable(text)
+    column, sign = parts[1], _SIGNS[parts[2]]
+    band = re.fullmatch(r"(.+?)\s*(<=|>=|≤|≥)(.+)", column, re.DOTALL)
+    if not band or not re.match(QUANTITY, band[1]):
+        return [_requirement(column, sign, parts[3], text)]
+    if _SIGNS[band[2]] != sign:
+        raise _unreadable(text)
+    return [
+        _requirement(band[3], -sign, band[1], text),
+        _requirement(band[3], sign, parts[3], text),
+    ]
+
+
+def _unreadable(text: str) -> InputError:
+    return InputError(
+        f"write the requirement {text!r} as 'COLUMN <= NUMBER', 'COLUMN >= NUMBER' or "
+        f"'NUMBER <= COLUMN <= NUMBER'"
+    )
+
+
+def _requirement(column: str, sign: int, amount: str, text: str) -> Requirement:
+    if not (quantity := re.match(QUANTITY, amount)):
+        raise _unreadable(text)
     if not re.fullmatch(r"\d*\.?\d*", quantity["digits"]):
         raise InputError(f"write the number in {text!r} with a decimal point and no separators")
     limit = float(quantity["digits"] + (quantity["exponent"] or ""))
     negative = quantity["inner_sign"] or quantity["sign"] not in {"", "+"}
     limit = finite_number(-limit if negative else limit, f"the limit in {text!r}")
     unit = (quantity["prefix"] or "") + (quantity["suffix"] or "")
-    return Requirement(parts[1].strip(), 1 if parts[2] in {">=", "≥"} else -1, limit, unit)
+    return Requirement(column.strip(), sign, limit, unit)
 
 
 def parse_range(text: str) -> tuple[float, float]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from radius.checks import Array, InputError, Mask
 from radius.decision.request import Request
-from radius.decision.requirements import Requirement, parse_requirement
+from radius.decision.requirements import Requirement, parse_requirements
 from radius.output.text import listing
+from radius.preferences import Formula
 from radius.problem import LARGEST_MEAN
 from radius.remedies import Remedy
 from radius.tables import Table
@@ -28,14 +29,23 @@ class Objectives:
     columns: list[int]
     names: list[str]
     signs: Array
-    """1 where more is better, −1 where less is."""
+    """1 where more is better, −1 where less is, and 0 where neither always is."""
     weights: Array
-    requirements: dict[int, Requirement]
+    """Under a formula, 1 for each column that it uses."""
+    formula: Formula | None
+    """The score, if it is a formula of these columns' names."""
+    requirements: list[tuple[int, Requirement]]
+    """The strictest on each side of each objective."""
     ranges: dict[int, tuple[float, float]]
     exact: Mask
     spread_columns: dict[int, int]
     rescaled: bool
     """False if no column was named, so that the table is taken as the paper takes its means."""
+
+    @property
+    def limited(self) -> list[int]:
+        """The objectives that have a threshold."""
+        return list(dict.fromkeys(at for at, _ in self.requirements))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +61,9 @@ class Roles:
 
 def named_columns(request: Request) -> list[str]:
     """Return the columns that a request scores, limits or takes names from."""
-    limited = [parse_requirement(text).column for text in request.require]
-    return [*request.maximize, *request.minimize, *limited, *request.name]
+    limited = [each.column for text in request.require for each in parse_requirements(text)]
+    in_score = () if request.score is None else Formula(request.score).names
+    return [*request.maximize, *request.minimize, *in_score, *limited, *request.name]
 
 
 def assign_roles(table: Table, request: Request) -> Roles:
@@ -91,12 +102,20 @@ def _name_column(table: Table, taken: set[int | None], filters: Mapping[int, obj
 
 
 def _objectives(table: Table, request: Request, spoken_for: set[int | None]) -> Objectives:
+    formula = _formula(table, request)
     scored = _scored_columns(table, request, spoken_for)
-    requirements = _strictest_requirements(table, request, scored)
-    signs = {column: requirement.sign for column, requirement in requirements.items()} | scored
+    requirements = _strictest_requirements(table, request)
+    signs = {column: 0 for column, _ in requirements}
+    for column, sign in requirements:
+        signs[column] += sign  # the two sides of a band cancel
+    if formula:
+        weights = dict.fromkeys(map(table.find, formula.names), 1.0)
+        signs |= dict.fromkeys(weights, 0)  # until the means are known
+    else:
+        weights = _weights(table, request, sorted(scored))
+    signs |= scored
     columns = sorted(signs)
     refuse_beyond(len(columns), MOST_OBJECTIVES, "objectives")
-    weights = _weights(table, request, sorted(scored))
 
     def place(name: str, setting: str) -> int:
         if (column := table.find(name)) not in columns:
@@ -110,12 +129,23 @@ def _objectives(table: Table, request: Request, spoken_for: set[int | None]) -> 
         names=[table.names[table.find(table.names[at])] for at in columns],  # refuses namesakes
         signs=np.array([signs[column] for column in columns], dtype=np.float64),
         weights=np.array([weights.get(column, 0.0) for column in columns]),
-        requirements={columns.index(column): each for column, each in requirements.items()},
+        formula=formula,
+        requirements=[(columns.index(at), each) for (at, _), each in requirements.items()],
         ranges={place(name, "ranges"): _range(name, ends) for name, ends in request.ranges.items()},
         exact=np.isin(range(len(columns)), [place(name, "exact") for name in request.exact]),
         spread_columns={place(name, "sd"): table.find(of) for name, of in request.sd.items()},
-        rescaled=bool(request.maximize or request.minimize),
+        rescaled=bool(request.maximize or request.minimize or formula),
     )
+
+
+def _formula(table: Table, request: Request) -> Formula | None:
+    """Return the score, with each name spelled as the table spells it."""
+    if request.score is None:
+        return None
+    if replaced := request.changes().keys() & {"weights", "preference", "p"}:
+        raise InputError(Remedy("score"), " replaces ", Remedy(max(replaced)), ": give only one")
+    formula = Formula(request.score)
+    return formula.renamed({name: table.names[table.find(name)] for name in formula.names})
 
 
 def _scored_columns(table: Table, request: Request, spoken_for: set[int | None]) -> dict[int, int]:
@@ -124,7 +154,7 @@ def _scored_columns(table: Table, request: Request, spoken_for: set[int | None])
     for name in request.minimize:
         if signs.setdefault(table.find(name), -1) != -1:
             raise InputError(f"{name} is both maximised and minimised")
-    if signs:
+    if signs or request.score is not None:
         return signs
     numeric = [at for at, column in enumerate(table.columns) if column.kind in NUMERIC]
     if set(numeric) <= spoken_for:
@@ -132,24 +162,12 @@ def _scored_columns(table: Table, request: Request, spoken_for: set[int | None])
     return {at: 1 for at in numeric if at not in spoken_for}
 
 
-def _strictest_requirements(
-    table: Table, request: Request, scored: Mapping[int, int]
-) -> dict[int, Requirement]:
-    signs, strictest = dict(scored), {}
-    requirements = map(parse_requirement, request.require)
-    for requirement in sorted(requirements, key=lambda each: each.sign * each.limit):
-        column = table.find(requirement.column)
-        if signs.setdefault(column, requirement.sign) != requirement.sign:
-            better, limit = ("higher", "An upper") if signs[column] > 0 else ("lower", "A lower")
-            raise InputError(
-                f"{table.names[column]} is better when {better}. {limit} limit on it, or a band, "
-                f"is not monotone, and has no preference radius here: check ",
-                MAXIMIZE,
-                " and ",
-                MINIMIZE,
-            )
-        strictest[column] = requirement
-    return strictest
+def _strictest_requirements(table: Table, request: Request) -> dict[tuple[int, int], Requirement]:
+    """Return the requirements by column and sign, in the order of the columns."""
+    given = [each for text in request.require for each in parse_requirements(text)]
+    loosest_first = sorted(given, key=lambda each: each.sign * each.limit)
+    strictest = {(table.find(each.column), each.sign): each for each in loosest_first}
+    return {key: strictest[key] for key in sorted(strictest, key=lambda key: (key[0], -key[1]))}
 
 
 def _range(name: str, ends: tuple[float, float]) -> tuple[float, float]:

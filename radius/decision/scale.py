@@ -8,7 +8,8 @@ from radius.checks import Array, InputError, Mask
 from radius.decision.measurements import Measurements
 from radius.decision.roles import MAXIMIZE, MINIMIZE, Objectives
 from radius.output.cells import number
-from radius.preferences import Constrained, named_preference
+from radius.preferences import Constrained, Preference, named_preference
+from radius.preferences.constrained import Thresholds
 from radius.problem import Problem
 from radius.statistics.samples import ROUNDING, Runs, Sample, Summaries
 
@@ -41,8 +42,11 @@ class Scale:
             return f"{unit}{number(value, digits)}"
         return number(value, digits) + (unit if unit in {"", "%"} else f" {unit}")
 
-    def sample(self, measured: Measurements, scaled_means: Array) -> Sample | None:
-        """Put measurements on the scale, for the statistics. Without errors there is no sample."""
+    def sample(self, measured: Measurements, scaled_means: Array, loose: Mask) -> Sample | None:
+        """Put measurements on the scale, for the statistics. Without errors there is no sample.
+
+        `loose` marks the objectives whose weight in the score depends on these very measurements.
+        """
         errors, runs = measured.errors, measured.runs
         if errors is None:
             return None
@@ -55,11 +59,11 @@ class Scale:
         )
         magnitude = 1 + float(np.abs(self.worst / self.step).max())
         if runs is None:
-            return Sample(summaries, None, None, self.from_data, magnitude)
+            return Sample(summaries, None, None, loose, magnitude)
         residuals = (runs.values - measured.means[runs.option]) / self.step
         residuals[~(errors.spreads > 0)[runs.option]] = 0
         scaled = Runs(runs.option, self.scaled(runs.values), runs.fold)
-        return Sample(summaries, scaled, residuals, self.from_data, magnitude)
+        return Sample(summaries, scaled, residuals, loose, magnitude)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +74,17 @@ class Scoring:
     units: list[str]
     family: str
     p: float | None
+    given: Preference | None = None
+    """A preference from Python, which takes the values on the scale."""
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the score comes from weights, and so depends on the scale's ranges."""
+        return self.objectives.formula is None and self.given is None
 
     def check_thresholds(self, values: Array) -> None:
         """Refuse a threshold that is, or seems to be, in another unit than its column's values."""
-        for at, requirement in self.objectives.requirements.items():
+        for at, requirement in self.objectives.requirements:
             name, unit, limit = self.objectives.names[at], self.units[at], requirement.limit
             if requirement.unit not in {"", unit}:
                 own = f"is in {unit}" if unit else "has no unit"
@@ -91,7 +102,7 @@ class Scoring:
         low, high, from_data = self._ranges(means)
         constant = from_data & (high - low <= ROUNDING * np.abs(high))
         width = np.where(constant, self._stand_in_widths(low), high - low)
-        signs = self.objectives.signs
+        signs = np.where(self.objectives.signs < 0, -1, 1)
         worst = np.where(signs > 0, low, high)
         names = self.objectives.names
         return Scale(names, self.units, worst, signs * width, from_data & ~constant, constant)
@@ -102,17 +113,27 @@ class Scoring:
         """Return the problem on a scale."""
         scaled, thresholds = self._scaled_with_thresholds(means, scale)
         names = self.objectives.names
-        preference = named_preference(self.family, weights, p=self.p)  # checks the weights as given
-        if weights[~scale.constant].any():
-            preference = named_preference(
-                self.family, np.where(scale.constant, 0, weights), p=self.p
-            )
+        preference = self._preference(scale, weights).bind(tuple(names))
         if thresholds:
             feasible = Constrained(preference, thresholds).bind(tuple(names)).feasible(scaled)
-            lowest = float(preference(scaled)[feasible].min(initial=0))
-            floor = lowest - 1 if self.objectives.rescaled else None
-            preference = Constrained(preference, thresholds, floor)
+            scores = preference(scaled)
+            # A formula's unit is the user's, so its floor must be far down in that unit.
+            drop = 1.0 if self.is_weighted else 2 * float(np.abs(scores).max()) or 1.0
+            floor = float(scores[feasible].min(initial=0)) - drop
+            preference = Constrained(
+                preference, thresholds, floor if self.objectives.rescaled else None
+            )
         return Problem(scaled, preference, options=options, objectives=names)
+
+    def _preference(self, scale: Scale, weights: Array) -> Preference:
+        if formula := self.objectives.formula:
+            return formula.on_scale(scale.objectives, scale.worst, scale.step)
+        if self.given:
+            return self.given
+        as_given = named_preference(self.family, weights, p=self.p)  # which checks the weights
+        if not weights[~scale.constant].any():
+            return as_given
+        return named_preference(self.family, np.where(scale.constant, 0, weights), p=self.p)
 
     def _ranges(self, means: Array) -> tuple[Array, Array, Mask]:
         """Return each objective's two ends, and whether they are those of the means."""
@@ -137,22 +158,23 @@ class Scoring:
     def _stand_in_widths(self, values: Array) -> Array:
         """Return widths for constant columns, whose thresholds need one that follows their unit."""
         limits = np.zeros(len(values))
-        for objective, requirement in self.objectives.requirements.items():
+        for objective, requirement in self.objectives.requirements:
             limits[objective] = requirement.limit
         widths = np.maximum(np.abs(values - limits), np.abs(values))
         return np.where(widths > 0, widths, 1)
 
-    def _scaled_with_thresholds(self, means: Array, scale: Scale) -> tuple[Array, dict[int, float]]:
+    def _scaled_with_thresholds(self, means: Array, scale: Scale) -> tuple[Array, Thresholds]:
         """Scale the means and thresholds, so that the same means meet them as before."""
         scaled = np.where(scale.constant, 0.0, scale.scaled(means)) + 0.0  # which turns −0 into 0
-        thresholds = {}
-        for at, requirement in self.objectives.requirements.items():
-            thresholds[at] = float((requirement.limit - scale.worst[at]) / scale.step[at])
-            # Beside a huge range, scaling can round a near miss up to the threshold.
+        ends: dict[int, dict[int, float]] = {at: {} for at in self.objectives.limited}
+        for at, requirement in self.objectives.requirements:
+            sign = requirement.sign if scale.step[at] > 0 else -requirement.sign
+            limit = ends[at][sign] = float((requirement.limit - scale.worst[at]) / scale.step[at])
+            # Beside a huge range, scaling can round a near miss onto the threshold.
             misses = requirement.sign * (means[:, at] - requirement.limit) < 0
-            below = np.nextafter(thresholds[at], -np.inf)
-            scaled[misses, at] = np.minimum(scaled[misses, at], below)
+            is_rounded = misses & (sign * (scaled[:, at] - limit) >= 0)
+            scaled[is_rounded, at] = np.nextafter(limit, -sign * np.inf)
             # A value equal to its threshold meets it, however a mean or a unit was rounded.
             equal = np.isclose(means[:, at], requirement.limit, rtol=ROUNDING, atol=0)
-            scaled[equal, at] = thresholds[at]
-        return scaled, thresholds
+            scaled[equal, at] = limit
+        return scaled, {at: (own.get(1), own.get(-1)) for at, own in ends.items()}

@@ -110,6 +110,7 @@ def save(
 front = Drawing(objective_space.front)
 options = Drawing(objective_space.options)
 balls = Drawing(objective_space.balls)
+front_balls = Drawing(objective_space.front_balls)
 half_gaps = Drawing(objective_space.half_gaps)
 estimates = Drawing(objective_space.estimates)
 samples = Drawing(objective_space.samples)
@@ -142,6 +143,7 @@ __all__ = [
     "entering",
     "estimates",
     "front",
+    "front_balls",
     "gap_free",
     "half_gaps",
     "image",

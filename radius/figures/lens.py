@@ -6,72 +6,75 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from radius.checks import Array
+from radius.checks import Array, Indices
 from radius.figures.chart import Area, Label, Line, Mark, Points, short, strokes
-from radius.figures.plane import Plane
+from radius.figures.plane import Plane, role_of
 from radius.output.cells import number
-from radius.radii import Witness
+from radius.radii import Radii, Witness
 
-SMALL = 0.03
-"""A ball needs a lens if its radius is less than this share of the picture's side."""
-
+_SMALL = 0.03  # a ball needs a lens if it reaches less than this share of the picture's side
 _GROUP = "enlarged"
 _SIDE = 0.3  # of the picture's
 _SEEN = 2.1  # the lens shows this many radii on either side of the centre
 
 
-def lenses(
-    plane: Plane, balls: list[tuple[int, float, str]], level: float, witness: Witness | None
-) -> list[Mark]:
-    """Return a lens for each option, radius and role. `level` is the score that they touch."""
-    points = plane.problem.means[:, plane.pair]
-    side = _SIDE * plane.side
+def lenses(plane: Plane, radii: Radii, near: Indices, witness: Witness | None) -> list[Mark]:
+    """Return a lens for each of these options whose ball is tiny, if there is room for it."""
+    points, reach = plane.problem.means[near][:, plane.pair], radii.reach(near)[:, plane.pair]
     marks: list[Mark] = []
-    taken = [points[option] for option, _, _ in balls]
-    frames: list[Array] = []
-    for option, radius, role in balls:
-        centre = _free_spot(plane, points[option], np.array(taken), frames)
-        if centre is not None:
-            frames.append(centre)
-            marks += _lens(plane, option, radius, role, level, centre, side, witness)
+    kept_clear = [
+        (point, own + 0.07 * plane.side) for point, own in zip(points, reach, strict=True)
+    ]
+    for option, own in zip(near.tolist(), reach, strict=True):
+        if not 1e-9 < own.max() / plane.side < _SMALL:
+            continue
+        if (centre := _free_spot(plane, option, radii.level, kept_clear)) is not None:
+            kept_clear.append((centre, np.full(2, 0.55 * _SIDE * plane.side)))
+            marks += _lens(plane, radii, option, centre, witness)
     return marks
 
 
-def _free_spot(plane: Plane, target: Array, kept_clear: Array, frames: list[Array]) -> Array | None:
-    """Return the centre nearest to a target whose frame covers the fewest options."""
-    half = _SIDE * plane.side / 2
-    steps = np.linspace(half * 1.06, plane.side - half * 1.06, 15)
+def _free_spot(
+    plane: Plane, option: int, level: float, kept_clear: list[tuple[Array, Array]]
+) -> Array | None:
+    """Return the centre nearest to an option whose frame covers the fewest others.
+
+    It covers no threshold, and none of the boxes that are `kept_clear`, each given by its centre
+    and reach. It lies on the option's own side of the level, or it would read as a wrong place.
+    """
+    problem, half = plane.problem, _SIDE * plane.side / 2
+    steps = np.linspace(half * 1.06, plane.side - half * 1.06, 21)
     centres = plane.low + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
 
-    def covered(points: Array, reach: float) -> Array:
-        return (np.abs(centres[:, None] - points) < reach).all(axis=2).sum(axis=1)
+    def covered(points: Array, reach: Array | float) -> Array:
+        return (np.abs(centres[:, None] - points) < half + reach).all(axis=2).sum(axis=1)
 
-    clashes = covered(kept_clear, 1.45 * half) + covered(np.reshape(frames, (-1, 2)), 2.1 * half)
-    hidden = covered(plane.problem.means[:500, plane.pair], 1.3 * half)
-    cost = np.where(clashes, np.inf, hidden + np.hypot(*(centres - target).T) / (2 * plane.side))
-    few = len(plane.problem.means) <= 60  # then no option may be lost under a lens
+    clashes = covered(*map(np.array, zip(*kept_clear, strict=True))) > 0
+    for objective, _, limit in getattr(problem.preference, "limits", []):
+        if objective in plane.pair:
+            clashes |= np.abs(centres[:, plane.pair.index(objective)] - limit) < 1.1 * half
+    if plane.whole:
+        clashes |= (problem.preference(centres) >= level) != problem.optimal[option]
+    hidden = covered(problem.means[:500, plane.pair], 0.3 * half)
+    distances = np.hypot(*(centres - problem.means[option, plane.pair]).T)
+    cost = np.where(clashes, np.inf, hidden + distances / (2 * plane.side))
+    few = len(problem.means) <= 60  # then no option may be lost under a lens
     return centres[cost.argmin()] if cost.min() < (1 if few else np.inf) else None
 
 
 def _lens(
-    plane: Plane,
-    option: int,
-    radius: float,
-    role: str,
-    level: float,
-    centre: Array,
-    side: float,
-    witness: Witness | None,
+    plane: Plane, radii: Radii, option: int, centre: Array, witness: Witness | None
 ) -> Iterator[Mark]:
-    problem = plane.problem
-    point = problem.means[option, plane.pair]
+    problem, level, side = plane.problem, radii.level, _SIDE * plane.side
+    point, role = problem.means[option, plane.pair], role_of(problem, option)
+    radius = float(radii.reach([option])[:, plane.pair].max())
     close_up = replace(plane, low=point - _SEEN * radius, side=2 * _SEEN * radius)
     power = side / close_up.side
     frame = shapely.box(*(centre - side / 2), *(centre + side / 2))
     nearest_edge = np.clip(point, centre - side / 2, centre + side / 2)
-    yield Line("muted", np.array([point, nearest_edge]), 1, group=_GROUP)
+    yield Line("muted", np.array([point, nearest_edge]), 1, "dot", group=_GROUP)
     yield Area("paper", frame, group=_GROUP)
-    ball = close_up.squares(role, problem.means[[option]], np.array([radius]), bold=True)
+    ball = close_up.squares(role, problem.means[[option]], radii.reach([option]), bold=True)
     for mark in [*close_up.level_set(level, "", grid=40), *close_up.thresholds(), *ball]:
         shape = shapely.transform(_geometry(mark), lambda xy: centre + power * (xy - point))
         yield _with_geometry(mark, shapely.clip_by_rect(shape, *frame.bounds))
@@ -80,8 +83,8 @@ def _lens(
         estimate = centre + power * (witness.estimates[option, plane.pair] - point)
         yield Line("witness", np.array([centre, estimate]), 2.5, group=_GROUP)
         yield Points("witness", estimate[None], 11, hollow=True, group=_GROUP)
-    yield Line("muted", shapely.get_coordinates(frame), 1, legend="enlarged", group=_GROUP)
-    caption = f"{short(problem.option_name(option), 5)} at {number(power, 2)}×"
+    yield Line("muted", shapely.get_coordinates(frame), 1, legend="enlarged view", group=_GROUP)
+    caption = f"{short(problem.option_name(option), 5)}, zoom {number(power, 2)}×"
     away_from_level = 1 if problem.optimal[option] else -1
     yield Label(
         role,

@@ -6,20 +6,28 @@ import numpy as np
 
 from radius.bandits import Proposal, Simulation
 from radius.bounds.premises import half_gap_failures, half_gap_witness
-from radius.checks import Array, Indices, InputError, Key
+from radius.checks import Array, Indices, InputError, Key, Mask
 from radius.decision.scale import Scale
 from radius.figures.chart import Chart, Label, Line, Mark, Points, short, strokes
-from radius.figures.lens import SMALL, lenses
-from radius.figures.plane import MOST_LABELS, MOST_POINTS, Plane, role_of, winners_first
+from radius.figures.lens import lenses
+from radius.figures.plane import (
+    MOST_LABELS,
+    MOST_POINTS,
+    Plane,
+    best_title,
+    closest_first,
+    role_of,
+    winners_first,
+)
 from radius.output.cells import number
-from radius.output.text import listing
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained
 from radius.problem import Problem
-from radius.radii import Radii, Witness, preference_radii
+from radius.radii import FrontRadius, Radii, Witness, preference_radii
 
 MOST_BALLS = 30
 _FEW_OPTIONS = 4
+_VAST = 10  # times the spread of the means
 
 
 def front(problem: Problem) -> Chart:
@@ -29,17 +37,8 @@ def front(problem: Problem) -> Chart:
         problem: A problem with two objectives or more, of which the first two are shown.
     """
     plane, on_front = Plane.around(problem, problem.means), pareto_mask(problem)
-    points = problem.means[:, :2]
-    labels = (
-        Label("front" if on_front[at] else "muted", points[at], short(problem.option_name(at)))
-        for at in np.argsort(~on_front, kind="stable")[:MOST_LABELS].tolist()
-    )
-    marks = [
-        *plane.front(problem.means),
-        Points("muted", points[~on_front][:MOST_POINTS], legend="dominated"),
-        Points("front", points[on_front][:MOST_POINTS], 10, legend="not dominated"),
-        *labels,
-    ]
+    order = np.argsort(~on_front, kind="stable")
+    marks = [*plane.front(problem.means), *_front_options(plane, on_front, order)]
     return plane.chart("Nothing lies above and to the right of the front", marks)
 
 
@@ -53,7 +52,7 @@ def options(problem: Problem) -> Chart:
     best = float(problem.values[problem.optimal].max(initial=-np.inf))
     marks = [*plane.level_set(best, "the best score"), *plane.thresholds()]
     marks += plane.options(winners_first(problem, problem.gaps))
-    return plane.chart(f"{_best(problem)} ({problem.preference.family})", marks)
+    return plane.chart(f"{best_title(problem)} ({problem.preference.family})", marks)
 
 
 def balls(
@@ -76,50 +75,92 @@ def balls(
         zoom: Whether to frame the winner and its closest rival.
         scale: A decision's `scale`, for ticks in the objectives' own units.
     """
-    problem, rho = radii.problem, radii.rho
-    order = winners_first(problem, rho)
+    problem, order = radii.problem, closest_first(radii)
     winners = order[problem.optimal[order]][:MOST_BALLS]
-    rivals = order[~problem.optimal[order]][: MOST_BALLS if len(rho) <= MOST_BALLS else 6]
-    closest = rivals[:1]
-    near = np.append(winners[:1], closest)
+    rivals = order[~problem.optimal[order]][: MOST_BALLS if len(order) <= MOST_BALLS else 6]
+    near = np.append(winners[:1], rivals[:1])
     plane = _framing(radii, near, pair, zoom=zoom)
-    small = [
-        (option, float(rho[option]), role_of(problem, option))
-        for option in near.tolist()
-        if 1e-9 < rho[option] / plane.side < SMALL
-    ]
+
+    def draw(role: str, options: Indices, legend: str, *, bold: bool = True) -> list[Mark]:
+        centres, reach = problem.means[options], radii.reach(options)
+        return plane.squares(role, centres, reach, bold=bold, legend=legend)
+
     marks = [
         *plane.level_set(radii.level, "winner's lowest score"),
         *plane.thresholds(),
-        *plane.squares(
-            "rival", problem.means[rivals[1:]], rho[rivals[1:]], bold=False, legend="other balls"
-        ),
-        *plane.front(problem.means),
-        *plane.squares(
-            "rival", problem.means[closest], rho[closest], bold=True, legend="closest rival's ball"
-        ),
-        *plane.squares(
-            "optimal", problem.means[winners], rho[winners], bold=True, legend="winner's ball"
-        ),
+        *draw("rival", rivals[1:], "other balls", bold=False),
+        *(plane.front(problem.means) if problem.preference.monotone else []),
+        *draw("rival", rivals[:1], "closest rival's ball"),
+        *draw("optimal", winners, "winner's ball"),
         *plane.options(order),
-        *lenses(plane, small, radii.level, witness),
+        *lenses(plane, radii, near, witness),
         *(_errors(plane, witness) if witness else []),
     ]
-    radius = f", ρ⋆ = {number(radii.rho_star, 4)}" if problem.best else ""
-    return plane.chart(f"{_best(problem)}{radius}", marks, scale)
+    return plane.chart(best_title(problem, radii.rho_star), marks, scale)
 
 
 def _framing(radii: Radii, near: Indices, pair: tuple[Key, Key], *, zoom: bool) -> Plane:
     """Frame the balls of the options in `near` alone, or else all the options.
 
-    Among a few options every ball matters, so then they are all framed whole.
+    Among a few options every ball matters, so then they are all framed whole, unless it is vast.
     """
     problem = radii.problem
-    if not np.isfinite(radii.rho).all() or not (zoom or len(radii.rho) <= _FEW_OPTIONS):
+    if not (zoom or len(radii.rho) <= _FEW_OPTIONS):
         return Plane.around(problem, problem.means, pair)
     framed = near if zoom else np.arange(len(radii.rho))
-    corners = [problem.means[framed] + sign * radii.rho[framed, None] for sign in (-1, 1)]
+    reach = radii.reach(framed)
+    reach = np.where(reach < _VAST * np.ptp(problem.means), reach, 0)
+    corners = [problem.means[framed] + sign * reach for sign in (-1, 1)]
     return Plane.around(problem, np.vstack(corners), pair, tight=zoom)
+
+
+def front_balls(
+    front: FrontRadius,
+    witness: Witness | None = None,
+    *,
+    pair: tuple[Key, Key] = (0, 1),
+    zoom: bool = False,
+) -> Chart:
+    """The balls within which the Pareto front stays the same. The two that limit them are bold.
+
+    Args:
+        front: What `front_radius` returned.
+        witness: Its witness, to mark.
+        pair: The two objectives to show.
+        zoom: Whether to frame the two options that change the front first.
+    """
+    means = front.problem.means
+    first = np.array([at for at in (front.option, front.other) if at is not None], dtype=np.intp)
+    others = np.argsort(~front.on_front, kind="stable")[:MOST_POINTS]
+    others = others[~np.isin(others, first)]
+    reach = np.broadcast_to(front.balls.reach(front.radius), means.shape)
+    plane = Plane.around(front.problem, means, pair)
+    if zoom and len(first):
+        corners = np.vstack([means[first] + sign * reach[first] for sign in (-1, 1)])
+        plane = Plane.around(front.problem, corners, pair, tight=True)
+    few = others[:MOST_BALLS]
+    marks = [
+        *plane.squares("muted", means[few], reach[few], bold=False, faint=0.6),
+        *plane.front(means),
+        *plane.squares("witness", means[first], reach[first], bold=True, legend="first to change"),
+        *_front_options(plane, front.on_front, np.append(first, others)),
+        *(_errors(plane, witness) if witness else []),
+    ]
+    return plane.chart(f"The front's radius is {number(front.radius, 4)}", marks)
+
+
+def _front_options(plane: Plane, on_front: Mask, order: Indices) -> list[Mark]:
+    """Draw the options by whether they are dominated, and name the first few in `order`."""
+    problem, shown = plane.problem, order[:MOST_POINTS]
+    points = problem.means[:, plane.pair]
+    return [
+        Points("muted", points[shown[~on_front[shown]]], 6, legend="dominated"),
+        Points("front", points[shown[on_front[shown]]], 8, legend="not dominated"),
+        *(
+            Label("front" if on_front[at] else "muted", points[at], short(problem.option_name(at)))
+            for at in order[:MOST_LABELS].tolist()
+        ),
+    ]
 
 
 def half_gaps(problem: Problem) -> Chart:
@@ -153,9 +194,11 @@ def half_gaps(problem: Problem) -> Chart:
             else ("rival", "rival's true ball")
         )
         marks += plane.squares(
-            role, problem.means[[option]], radii.rho[[option]], bold=True, legend=legend
+            role, problem.means[[option]], radii.reach([option]), bold=True, legend=legend
         )
-    outlines = plane.squares("witness", problem.means[pair], half, bold=False)
+    outlines = plane.squares(
+        "witness", problem.means[pair], half[:, None] * radii.balls.widths, bold=False
+    )
     marks += [
         Line("witness", m.xy, 2, "dash", legend="radii Δ/2")
         for m in outlines
@@ -180,7 +223,7 @@ def estimates(
     inside = run.inside(radii)[repetition, checkpoint]
     assert run.estimates is not None and run.spreads is not None
     problem, means = run.problem, run.estimates[repetition, checkpoint]
-    order = winners_first(problem, radii.rho)
+    order = closest_first(radii)
     shown, near = order[:MOST_LABELS], order[:2]
     origin = np.zeros(len(problem.objectives))  # where the estimates start
     plane = Plane.around(problem, np.vstack([problem.means, origin]))
@@ -192,15 +235,20 @@ def estimates(
     circles = means[near, None, :2] + spreads * np.hstack([np.cos(turn), np.sin(turn)])
     marks = plane.thresholds()
     marks += plane.squares(
-        "witness", problem.means[outside], radii.rho[outside], bold=False, faint=0.55
+        "witness",
+        problem.means[outside],
+        radii.reach(outside),
+        bold=False,
+        faint=0.55,
+        legend="ball not yet entered",
     )
     for option in near[::-1].tolist():
         marks += plane.squares(
-            role_of(problem, option), problem.means[[option]], radii.rho[[option]], bold=True
+            role_of(problem, option), problem.means[[option]], radii.reach([option]), bold=True
         )
     marks += [
         *plane.front(means, "estimated front"),
-        Line("muted", strokes(circles), 1, opacity=0.55, legend="posterior, ±1 sd"),
+        Line("muted", strokes(circles), 1, opacity=0.55, legend="uncertainty, ±1 sd"),
         Line(
             "muted",
             strokes(np.stack([problem.means, means], axis=1)[shown, :, :2]),
@@ -251,8 +299,3 @@ def _errors(plane: Plane, witness: Witness) -> list[Mark]:
         Line("witness", strokes(np.stack([start, end], axis=1)), 2.5),
         Points("witness", end, 11, True, legend="witness"),
     ]
-
-
-def _best(problem: Problem) -> str:
-    names = listing([short(name, 18) for name in problem.best], most=2)
-    return f"Best: {names}" if names else "No option is feasible"

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import shapely
 
 from radius.figures.chart import (
     Area,
@@ -17,7 +18,7 @@ from radius.figures.chart import (
     strokes,
     xy,
 )
-from radius.figures.plane import role_of, winners_first
+from radius.figures.plane import closest_first, role_of
 from radius.output.cells import number
 from radius.output.text import subject
 from radius.radii import Radii, Witness
@@ -32,7 +33,7 @@ def bands(radii: Radii, witness: Witness | None = None) -> Chart:
         radii: What `preference_radii` returned.
         witness: A witness of those radii, to mark.
     """
-    problem, order = radii.problem, winners_first(radii.problem, radii.rho)
+    problem, order = radii.problem, closest_first(radii)
     count = len(problem.objectives)
     near = np.append(order[problem.optimal[order]][:1], order[~problem.optimal[order]][:1])
     rest = order[~np.isin(order, near)][:_MOST_LINES]
@@ -45,20 +46,22 @@ def bands(radii: Radii, witness: Witness | None = None) -> Chart:
     for option, height in list(zip(near.tolist(), heights, strict=False))[::-1]:
         role, rho = role_of(problem, option), float(radii.rho[option])
         if np.isfinite(rho):
-            marks.append(Area(role, band(x, height - rho, height + rho), opacity=0.25))
-            extent += [height.min() - rho, height.max() + rho]
+            reach = np.repeat(radii.reach([option])[0], 2)
+            shape = shapely.make_valid(band(x, height - reach, height + reach), method="structure")
+            marks.append(Area(role, shape, opacity=0.25))
+            extent += [(height - reach).min(), (height + reach).max()]
         marks.append(
             Line(
                 role,
                 xy(x, height),
                 2.5,
-                legend=f"{subject(short(problem.option_name(option)))} ± {number(rho, 3)}",
+                legend=f"{subject(short(problem.option_name(option)))}, radius {number(rho, 3)}",
             )
         )
-    if limits := getattr(problem.preference, "thresholds", None):
-        ticks = [xy([at - 0.25, at + 0.25], limit) for at, limit in limits.items()]
+    if limits := getattr(problem.preference, "limits", None):
+        ticks = [xy([at - 0.25, at + 0.25], limit) for at, _, limit in limits]
         marks.append(Line("threshold", strokes(ticks), 3, "dot", legend="threshold"))
-        extent += limits.values()
+        extent += [each.limit for each in limits]
     if witness:
         options, objectives = np.nonzero(witness.errors)
         marks.append(

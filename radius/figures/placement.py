@@ -33,7 +33,8 @@ def place_labels(chart: Chart, width: float, height: float) -> list[Placed]:
     obstacles = np.vstack([np.empty((0, 2)), *dots * 20, *lines])
     placed: list[Placed] = []
     taken = np.empty((0, 2, 2))
-    for label in (mark for mark in chart.marks if isinstance(mark, Label)):
+    labels = [mark for mark in chart.marks if isinstance(mark, Label)]
+    for label in sorted(labels, key=lambda label: not label.centred):  # those have no other place
         anchor = pixels(np.array(label.at))
         half = np.array([0.3 * _letter_widths(label.text) + 0.1, 0.58]) * FONT_PIXELS
         offsets = (

@@ -23,9 +23,11 @@ from radius.figures.chart import (
     xy,
 )
 from radius.output.cells import number
+from radius.output.text import listing
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained
 from radius.problem import Problem
+from radius.radii import Radii
 
 MOST_LABELS = 14
 MOST_POINTS = 3_000
@@ -80,28 +82,28 @@ class Plane:
         self,
         role: str,
         centres: Array,
-        radii: Array,
+        reach: Array,
         *,
         bold: bool,
         legend: str = "",
-        faint: float = 0.2,
+        faint: float = 0.3,
     ) -> list[Mark]:
-        """Draw balls, which are squares. Those that hold the whole window are left out."""
-        window = shapely.box(*(self.low - self.side), *(self.low + 2 * self.side))
-        centres, radii = centres[:, self.pair], np.minimum(radii, 1e150)[:, None]
-        boxes = shapely.intersection(
-            shapely.box(*(centres - radii).T, *(centres + radii).T), window
-        )
-        boxes = boxes[(shapely.area(boxes) > 0) & ~shapely.equals(boxes, window)]
+        """Draw balls, given how far they reach. Those that hold the window are left out."""
+        window = self.low - self.side, self.low + 2 * self.side
+        centres, reach = centres[:, self.pair], reach[:, self.pair]
+        low, high = (np.clip(centres + sign * reach, *window) for sign in (-1, 1))
+        shows = (low < high).any(axis=1) & ((low > window[0]) | (high < window[1])).any(axis=1)
+        boxes = np.asarray(shapely.box(*low[shows].T, *high[shows].T))
         outlines = strokes([shapely.get_coordinates(box) for box in boxes])
         if not len(boxes):
             return []
         if not bold:
             opacity = 0.55 if len(boxes) <= _FEW_BALLS else faint
             return [Line(role, outlines, 1, opacity=opacity, legend=legend)]
+        has_area = shapely.area(boxes) > 0  # an exact value makes a ball a line
         return [
-            Area(role, shapely.union_all(boxes), opacity=0.3, group=legend),
-            Line(role, outlines, 2, legend=legend),
+            Area(role, shapely.union_all(boxes[has_area]), opacity=0.3, group=legend),
+            Line(role, outlines, 2 if has_area.all() else 4, legend=legend),
         ]
 
     def level_set(self, level: float, legend: str, grid: int = _GRID) -> list[Mark]:
@@ -129,10 +131,10 @@ class Plane:
         """Draw the thresholds on these two objectives."""
         preference, lines = self.problem.preference, []
         if isinstance(preference, Constrained):
-            for axis, limit in enumerate(preference.lower[self.pair].tolist()):
-                ends = np.array([self.low, self.low + self.side])
-                ends[:, axis] = limit
-                if np.isfinite(limit):
+            for objective, _, limit in preference.limits:
+                if objective in self.pair:
+                    ends = np.array([self.low, self.low + self.side])
+                    ends[:, self.pair.index(objective)] = limit
                     lines.append(ends)
         return [Line("threshold", strokes(lines), 2, "dot", legend="threshold")] if lines else []
 
@@ -203,3 +205,19 @@ def role_of(problem: Problem, option: int) -> str:
 def winners_first(problem: Problem, distances: Array) -> Indices:
     """Order the options: the winners, then the nearest rivals."""
     return np.lexsort((distances, ~problem.optimal))
+
+
+def closest_first(radii: Radii) -> Indices:
+    """Order the options: the winners, the closest rival, and then the smallest balls."""
+    distances = radii.rho.copy()
+    if radii.has_witness:
+        distances[radii.closest_rival] = -1
+    return winners_first(radii.problem, distances)
+
+
+def best_title(problem: Problem, rho_star: float | None = None) -> str:
+    """Name the winners, and any radius that they have."""
+    if not problem.best:
+        return "No option is feasible"
+    names = listing([short(name, 18) for name in problem.best], most=2)
+    return f"Best: {names}" if rho_star is None else f"Best: {names}, ρ⋆ = {number(rho_star, 4)}"

@@ -21,7 +21,7 @@ from radius.figures.chart import (
     short,
     strokes,
 )
-from radius.figures.plane import MOST_LABELS, MOST_POINTS, role_of, winners_first
+from radius.figures.plane import MOST_LABELS, MOST_POINTS, best_title, closest_first, role_of
 from radius.output.cells import number
 from radius.radii import Radii, Witness
 
@@ -33,22 +33,25 @@ _EDGES = np.array(
     [pair for pair in combinations(_CORNERS, 2) if np.abs(pair[0] - pair[1]).sum() == 2]
 )
 _MOST_CUBES = 4
+_SMALL_CUBE = 0.6
+_RIVAL_LEGENDS = {False: "closest rival's ball", True: "other balls"}
 
 
 def _marks(radii: Radii, witness: Witness | None) -> tuple[list[Points | Line], list[int]]:
     """Return marks with three coordinates, and the options to name."""
-    problem, order = radii.problem, winners_first(radii.problem, radii.rho)
+    problem, order = radii.problem, closest_first(radii)
     if len(problem.objectives) != 3:
         raise InputError(f"cubes need three objectives, not {len(problem.objectives)}")
     marks: list[Points | Line] = []
     for rank, option in enumerate(order[np.isfinite(radii.rho[order])][:_MOST_CUBES].tolist()):
-        edges = strokes(problem.means[option] + radii.rho[option] * _EDGES)
+        edges = strokes(problem.means[option] + radii.reach([option])[0] * _EDGES)
         marks.append(
             Line(
                 role_of(problem, option),
                 edges,
                 2.5 if rank < 2 else 1.2,
                 opacity=1 if rank < 2 else 0.5,
+                legend="winner's ball" if problem.optimal[option] else _RIVAL_LEGENDS[rank > 1],
             )
         )
     for role, chosen in (("rival", ~problem.optimal), ("optimal", problem.optimal)):
@@ -80,18 +83,24 @@ def cubes(
     def flat(points: Array) -> Array:
         return (points - middle) @ view / (high - low)
 
+    def place_of_name(option: int) -> Array:
+        """Name an option at its dot, or outside its cube if that is small and would hide it."""
+        corners = flat(problem.means[option] + radii.reach([option]) * _CORNERS)
+        is_small = np.ptp(corners, axis=0).max() < _SMALL_CUBE
+        return corners[corners.sum(axis=1).argmax()] if is_small else flat(problem.means[option])
+
     marks: list[Mark] = [
         Line("muted", flat(strokes(middle + (high - middle) * _EDGES)), 1, opacity=0.4)
     ]
     marks += [replace(mark, xy=flat(mark.xy)) for mark in solid]
     marks += [
-        Label(role_of(problem, at), flat(problem.means[at]), short(problem.option_name(at)))
+        Label(role_of(problem, at), place_of_name(at), short(problem.option_name(at)))
         for at in named
     ]
     for objective, name in enumerate(problem.objectives):
         marks += _numbered_edge(short(name, 12), objective, low, high, flat)
     axis = Axis("", -1.02, 1.02, [])
-    return Chart("The smallest balls are cubes", axis, axis, marks, square=True, bare=True)
+    return Chart(best_title(problem, radii.rho_star), axis, axis, marks, square=True, bare=True)
 
 
 def _projection(turn: float, tilt: float) -> Array:

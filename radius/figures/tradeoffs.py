@@ -38,14 +38,16 @@ def tradeoff(
     """
     problem, x = curves.problem, curves.rho_star
     if not len(x):
-        raise InputError("every option is optimal, so there is nothing to trade")
-    rivals = np.flatnonzero(~problem.optimal)
+        raise InputError("no error can change the winner, so there is nothing to trade")
+    rivals = np.flatnonzero(~problem.optimal & np.isfinite(curves.rho).all(axis=0))
+    if not len(rivals):
+        raise InputError("exact values leave the rivals' radii without limit, so none is traded")
     # The closest rival is that of the marked ρ⋆, as in the picture of the balls.
     marked = curves.uniform_radius if rho_star is None else rho_star
     after = min(max(int(np.searchsorted(x, marked)), 1), len(x) - 1)
     share = (marked - x[after - 1]) / (x[after] - x[after - 1]) if after else 0.0
-    at_mark = (1 - share) * curves.rho[after - 1] + share * curves.rho[after]
-    rivals = rivals[np.argsort(at_mark[rivals].round(12), kind="stable")][:_MOST_CURVES]
+    at_mark = (1 - share) * curves.rho[after - 1, rivals] + share * curves.rho[after, rivals]
+    rivals = rivals[np.argsort(at_mark.round(12), kind="stable")][:_MOST_CURVES]
     right = float(x[-1]) or 0.01
     # The closest rival must stay readable, so far ones are left out.
     top = 1.12 * max(min(curves.rho[0, rivals].max(), 4 * curves.rho[0, rivals[0]]), right)

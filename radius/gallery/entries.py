@@ -188,11 +188,53 @@ def weight_map() -> list[Chart]:
     return [weights, figures.bands.chart(decision.radii)]
 
 
+def unequal_errors() -> list[Chart]:
+    """Unequal errors.
+
+    The options of Figure 2. On the left every value may be off by the same share of itself. On the
+    right x1 is known exactly, so each ball is a line, and x2 gets all the room.
+    """
+    problem = rd.Problem([[0.7, 0.7], [0.14, 0.76], [0.78, 0.22]], paper.LINEAR, options="ABC")
+    shapes = problem.means, [0, 1]
+    return [figures.balls.chart(rd.preference_radii(problem, widths=widths)) for widths in shapes]
+
+
+def formula_and_target() -> list[Chart]:
+    """A formula, and a target.
+
+    On the left the score is F1, and interval arithmetic proves the balls valid. On the right the
+    option nearest to (0.5, 0.5) wins, so more is not always better.
+    """
+    f1 = rd.Formula("2*precision*recall / (precision + recall)")
+    means, names = [[0.8, 0.75], [0.92, 0.4], [0.42, 0.9]], ["precision", "recall"]
+    problems = [
+        rd.Problem(means, f1, options="ABC", objectives=names),
+        rd.Problem(
+            [[0.56, 0.46], [0.85, 0.72], [0.12, 0.42]], rd.Target([0.5, 0.5]), options="ABC"
+        ),
+    ]
+    return [figures.balls.chart(rd.preference_radii(problem)) for problem in problems]
+
+
+def radius_of_the_front() -> list[Chart]:
+    """The front's radius.
+
+    The paper's ten options, with no preference. The Pareto front stays the same while every
+    estimate stays in its ball. On the right are the two options that change it first.
+    """
+    front = rd.front_radius(paper.MEANS)
+    witness = front.witness()
+    return [figures.front_balls.chart(front), figures.front_balls.chart(front, witness, zoom=True)]
+
+
 PAPER: list[Entry] = [figure_1, figure_2, figure_3, figure_4, figure_5, table_1, figure_6]
 OURS: list[Entry] = [
     overlay,
     trade_off,
     closed_form_and_bisection,
+    unequal_errors,
+    formula_and_target,
+    radius_of_the_front,
     theorem_1_radii,
     ladder_of_bounds,
     constant,

@@ -73,6 +73,6 @@ class Noise(ABC):
 def checked_noise(noise: object, problem: Problem) -> Noise:
     """Return the noise model if it is one and fits the problem."""
     if not isinstance(noise, Noise):
-        raise InputError("the noise must be Gaussian(covariance), Gaussian(sigma=s) or Bernoulli()")
+        raise InputError("the noise must be a Noise, such as Gaussian(sigma=s) or Bernoulli()")
     noise.sub_gaussian(problem)
     return noise

@@ -21,7 +21,7 @@ def write_whole(path: str | Path, content: bytes) -> None:
 
     A pipe or a device is written into, and a read-only file is refused.
     """
-    with _reported(path):
+    with _os_errors_explained(path):
         old = _writable_status(Path(path))
         if old and (descriptor := _own_output(old)):
             with open(descriptor, "wb", closefd=False) as stream:
@@ -36,12 +36,12 @@ def write_whole(path: str | Path, content: bytes) -> None:
 
 def check_writable(path: str | Path) -> None:
     """Refuse, before any work is done, a path that `write_whole` would refuse."""
-    with _reported(path):
+    with _os_errors_explained(path):
         _writable_status(Path(path))
 
 
 @contextmanager
-def _reported(path: str | Path) -> Iterator[None]:
+def _os_errors_explained(path: str | Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

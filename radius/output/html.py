@@ -106,6 +106,7 @@ def _is_huge(text: str) -> bool:
 
 
 def _content(value: object, in_text_column: bool) -> str:
+    """Return a cell's HTML: a name as it is written, and a number with a raised exponent."""
     if in_text_column and isinstance(value, str):
         return html_text(value)
     return typeset(cell(value))

@@ -73,7 +73,7 @@ def _cyrillic(commands: str) -> str:
 
 
 def latex_number(text: str) -> str:
-    r"""Turn a number as `display.number` writes it into LaTeX mathematics.
+    r"""Turn a number as `cells.number` writes it into LaTeX mathematics.
 
     >>> print(latex_number("1.8e14"), latex_number("2,092"))
     1.8\times10^{14} 2{,}092
@@ -83,7 +83,11 @@ def latex_number(text: str) -> str:
 
 
 def latex_table(columns: Columns) -> str:
-    """Return a table as a `tabular` environment."""
+    r"""Return a table as a `tabular` environment. The first column holds names, however they look.
+
+    >>> print(latex_table({"rate": ["1e-05"], "gap": [1e-5]}).splitlines()[4])
+    1e-05 & $1\times10^{-5}$ \\
+    """
 
     def typeset(value: object) -> str:
         text = cell(value)
@@ -91,7 +95,8 @@ def latex_table(columns: Columns) -> str:
         return f"${latex_number(text)}$" if is_number else latex_text(text)
 
     def line(row: tuple[object, ...]) -> str:
-        return " & ".join(map(typeset, row)) + r" \\"
+        name, *values = row
+        return " & ".join([latex_text(cell(name)), *map(typeset, values)]) + r" \\"
 
     body = [line(row) for row in zip(*columns.values(), strict=True)]
     opening = rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}"

@@ -23,7 +23,7 @@ def number_below(value: float, limit: float, digits: int = 5) -> str:
     >>> number_below(0.09999997, 0.1), number_below(0.1, 0.1)
     ('0.09999997', '0.1')
     """
-    while value < limit * (1 - 1e-14) and number(value, digits) == number(limit, digits):
+    while value < limit - 1e-14 * abs(limit) and number(value, digits) == number(limit, digits):
         digits += 1
     return number(value, digits)
 
@@ -40,7 +40,7 @@ def power_of_ten(log10: float, digits: int = 5) -> str:
     return f"{float(mantissa):g}e{math.floor(log10) + int(carry)}"
 
 
-def table_entry(log10: float) -> float | str:
+def cell_from_log10(log10: float) -> float | str:
     """Return a number from its logarithm: as a float if it fits one, and otherwise as text."""
     if log10 < _LARGEST_LOG10 or math.isinf(log10):
         return float(f"{10**log10:.12g}")
@@ -89,7 +89,11 @@ def text_table(columns: Columns, most: int = PRINTED_ROWS) -> str:
         colalign=["left" if isinstance(column[0], str) else "right" for column in columns.values()],
         disable_numparse=True,
     )
-    return table if rows <= most else f"{table}\n… and {rows - most:,} more rows"
+    return (
+        table
+        if rows <= most
+        else f"{table}\n… and {rows - most:,} more {plural('row', rows - most)}"
+    )
 
 
 def text_report(sentences: Sequence[str], columns: Columns) -> str:

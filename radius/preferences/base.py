@@ -10,8 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, Key, Mask, as_floats, assign, finite_floats, position
+from radius.numerics.programs import Program
+from radius.numerics.tracing import traced
 from radius.output.cells import number
 from radius.preferences.gates import Gates
+from radius.preferences.lines import Lines
 
 Weights = ArrayLike | Mapping[Any, float]
 """One weight for each objective, or a mapping from objectives to weights (0 if left out)."""
@@ -22,6 +25,10 @@ FAMILIES: dict[str, type["Weighted"]] = {}
 """The weighted preferences, by the names that they give themselves in `family`."""
 
 _SCORING = {"score", "combine"}
+_CLAIMS = {
+    *("monotone", "probed", "always_finite", "signs", "knows_extremes"),
+    *("extreme", "lines", "above", "program"),
+}
 
 
 def default_objectives(count: int) -> tuple[str, ...]:
@@ -42,11 +49,13 @@ class Preference(ABC):
     """The score of a point that misses a threshold."""
     probed: ClassVar[bool] = True
     """Whether a claim to be monotone is put to the test. The built-in families have proofs."""
+    always_finite: ClassVar[bool] = False
+    """Whether every point surely has a score. A user's function may be undefined somewhere."""
 
     def __init_subclass__(cls) -> None:
         """Let a subclass with a new score inherit none of the claims about the old one."""
         if cls.redefines_score():
-            for claim in {"monotone", "probed", "above"} - vars(cls).keys():
+            for claim in _CLAIMS - vars(cls).keys():
                 setattr(cls, claim, vars(Preference)[claim])
 
     @classmethod
@@ -62,6 +71,19 @@ class Preference(ABC):
         It is never assumed: a subclass declares it with `monotone = True`.
         """
         return False
+
+    @property
+    def signs(self) -> Array | None:
+        """For each objective, 1 if f never falls as it rises and −1 if f never rises.
+
+        It may be 0 for one that f ignores. None means that such signs are not known.
+        """
+        return np.ones(len(self.objectives)) if self.monotone else None
+
+    @property
+    def knows_extremes(self) -> bool:
+        """Whether `extreme` can be asked, which makes the radii exact."""
+        return self.signs is not None
 
     @property
     def unconstrained(self) -> "Preference":
@@ -85,7 +107,8 @@ class Preference(ABC):
         if array.ndim == 0 or (self.objectives and array.shape[-1] != len(self.objectives)):
             raise InputError(f"points of shape {array.shape} lack one value for each objective")
         bound = self if self.objectives else self.bind(default_objectives(array.shape[-1]))
-        return bound.score(np.moveaxis(array.astype(np.float64, copy=False), -1, 0))
+        columns = array.transpose(-1, *range(array.ndim - 1))  # np.moveaxis costs more than many f
+        return bound.score(columns.astype(np.float64, copy=False))
 
     def bind(self, objectives: tuple[str, ...]) -> Self:
         """Return a copy whose names and positions are resolved against these objectives."""
@@ -95,13 +118,31 @@ class Preference(ABC):
         """Return a copy in which whatever depends on the options is settled."""
         return self
 
-    def slack(self, points: Array) -> Array:
-        """Return how far points are above their nearest threshold: negative if one is missed."""
+    def slack(self, points: Array, widths: Array | None = None) -> Array:
+        """Return how far points are inside their nearest threshold: negative if one is missed.
+
+        With widths, that is the radius at which their balls reach it.
+        """
         return np.broadcast_to(np.inf, points.shape[:-1])
 
     def feasible(self, points: Array) -> Mask:
         """Return which points meet every threshold."""
         return self.slack(points) >= 0
+
+    def extreme(self, low: Array, high: Array, sign: int) -> Array:
+        """Return where f is highest (sign 1) or lowest (−1) in the boxes from `low` to `high`."""
+        if self.monotone:
+            return high if sign > 0 else low
+        assert self.signs is not None
+        return np.where(sign * self.signs > 0, high, low)
+
+    def lines(self, points: Array, widths: Array) -> Lines | None:
+        """Return f towards the corners of these balls, if straight lines can say. Both end in d."""
+        return None
+
+    def program(self) -> Program | None:
+        """Return f as arithmetic steps, if it can be. Radii that are not exact are then proved."""
+        return traced(self.score, (len(self.objectives), 1))
 
     def above(self, levels: Array) -> Gates | None:
         """Return where f exceeds each level (none below a floor), if linear conditions can say."""
@@ -116,7 +157,7 @@ class Preference(ABC):
 
 
 class Solvable(Preference):
-    """A preference with radii in closed form.
+    """A preference whose `lines` give it radii in closed form.
 
     To subclass it is to declare that f is monotone, continuous, and rises strictly along the
     diagonal.
@@ -125,20 +166,12 @@ class Solvable(Preference):
     monotone = True
 
     def __init_subclass__(cls) -> None:
-        if cls.redefines_score() and not {"shift_to", "meeting", "monotone"} <= vars(cls).keys():
+        if cls.redefines_score() and not {"lines", "monotone"} <= vars(cls).keys():
             raise InputError(
                 f"{cls.__name__} changes the score, but would inherit the closed forms of the old "
                 f"one: subclass Preference or Weighted instead"
             )
         super().__init_subclass__()
-
-    @abstractmethod
-    def shift_to(self, points: Array, level: float | Array) -> Array:
-        """Return the ρ, of either sign, at which f(points + ρ) = level."""
-
-    @abstractmethod
-    def meeting(self, winners: Array, rivals: Array) -> Array:
-        """Return the ρ at which f(winners − ρ) = f(rivals + ρ). The arguments broadcast."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -179,6 +212,10 @@ class Weighted(Preference):
             raise InputError("an objective is given two weights, by name and by position")
         weights = np.bincount(places, self._given, minlength=len(objectives))
         return assign(super().bind(objectives), weights=as_floats(weights, "weights"))
+
+    @property
+    def signs(self) -> Array | None:
+        return np.sign(self.weights) if self.monotone else None
 
     @abstractmethod
     def combine(self, terms: Terms) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
 from radius.preferences.gates import Gates
+from radius.preferences.lines import Lines
 
 
 class Chebyshev(Weighted, Solvable):
@@ -23,33 +24,28 @@ class Chebyshev(Weighted, Solvable):
 
     family = "chebyshev"
     probed = False
+    always_finite = True
 
     def combine(self, terms: Terms) -> Array:
         return reduce(np.maximum, (weight * x for weight, x in terms))
 
-    def shift_to(self, points: Array, level: float | Array) -> Array:
-        return reduce(np.minimum, (level / weight - x for weight, x in self.point_terms(points)))
-
-    def meeting(self, winners: Array, rivals: Array) -> Array:
-        def held_by(a: float, x: Array) -> Array:
-            crossings = ((a * x - b * y) / (a + b) for b, y in self.point_terms(rivals))
-            return reduce(np.minimum, crossings)
-
-        return reduce(np.maximum, (held_by(a, x) for a, x in self.point_terms(winners)))
+    def lines(self, points: Array, widths: Array) -> Lines:
+        heights = [weight * x for weight, x in self.point_terms(points)]
+        return Lines(heights, [weight * width for weight, width in self.point_terms(widths)])
 
     def above(self, levels: Array) -> Gates:
         counted = self.weights > 0
         axes = np.eye(len(counted))[counted]
         return Gates(axes, levels[:, None] / self.weights[counted], union=len(axes) > 1)
 
-    def switch(self, points: Array) -> Array:
-        """Return the shift along the diagonal at which the maximum changes objective, for d = 2.
+    def switch(self, points: Array, widths: Array) -> Array:
+        """Return the radius, of either sign, at which the maximum changes objective, for d = 2.
 
         The paper's τ_a is this for a rival, and its τ_⋆ is minus this for the winner. It is NaN
-        where the maximum never changes: with equal weights, a zero weight, or another d.
+        where the maximum never changes: with equal slopes, a zero weight, or another d.
         """
-        if len(self.weights) != 2 or self.weights.min() == 0 or np.ptp(self.weights) == 0:
+        if len(self.weights) != 2 or self.weights.min() == 0:
             return np.full(points.shape[:-1], np.nan)
-        first, second = self.weights.tolist()
-        shift: Array = (first * points[..., 0] - second * points[..., 1]) / (second - first)
-        return shift
+        heights, slopes, _ = self.lines(points, widths)
+        steeper = np.subtract(slopes[1], slopes[0])
+        return np.subtract(heights[0], heights[1]) / np.where(steeper == 0, np.nan, steeper)

@@ -8,6 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from radius.checks import Array, InputError, assign
+from radius.numerics.programs import Program
+from radius.numerics.tracing import traced
 from radius.preferences.base import Preference
 
 
@@ -17,10 +19,10 @@ class Custom(Preference):
 
     Args:
         f: A function from (..., d) to (...) or, far more slowly, from one point to a number. A
-            point at which it returns NaN never wins.
+            point at which it returns NaN never wins. If it is plain NumPy arithmetic, its radii
+            are proved valid. Otherwise they are estimates from a search.
         monotone: Pass True only if doing better in an objective never lowers the score, outside [0,
-            1] too. The radii are then exact, and otherwise estimates from a search. The claim is
-            refused if a quick probe disproves it.
+            1] too. The radii are then exact. The claim is refused if a quick probe disproves it.
 
     >>> Custom(lambda x: x[0] * x[1])([[1, 2], [3, 4]])
     array([ 2., 12.])
@@ -52,6 +54,10 @@ class Custom(Preference):
         with np.errstate(all="ignore"):
             values = self.function(points) if vectorised else [self._one(x) for x in points]
         return np.fmax(np.asarray(values, dtype=np.float64), -np.inf).reshape(columns.shape[1:])
+
+    def program(self) -> Program | None:
+        objectives = len(self.objectives)
+        return traced(self.function, (1, objectives) if self._vectorised else (objectives,))
 
     def describe(self) -> str:
         name = getattr(self.function, "__name__", "f")

@@ -7,6 +7,7 @@ import numpy as np
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
 from radius.preferences.gates import Gates
+from radius.preferences.lines import Lines
 
 
 class IdealPoint(Weighted, Solvable):
@@ -21,20 +22,15 @@ class IdealPoint(Weighted, Solvable):
 
     family = "ideal-point"
     probed = False
+    always_finite = True
 
     def combine(self, terms: Terms) -> Array:
         return 1 - reduce(np.maximum, (weight * (1 - x) for weight, x in terms))
 
-    def shift_to(self, points: Array, level: float | Array) -> Array:
-        shifts = (1 - x - (1 - level) / weight for weight, x in self.point_terms(points))
-        return reduce(np.maximum, shifts)
-
-    def meeting(self, winners: Array, rivals: Array) -> Array:
-        def held_by(a: float, x: Array) -> Array:
-            crossings = ((b * (1 - y) - a * (1 - x)) / (a + b) for b, y in self.point_terms(rivals))
-            return reduce(np.maximum, crossings)
-
-        return reduce(np.minimum, (held_by(a, x) for a, x in self.point_terms(winners)))
+    def lines(self, points: Array, widths: Array) -> Lines:
+        heights = [1 - weight * (1 - x) for weight, x in self.point_terms(points)]
+        slopes = [weight * width for weight, width in self.point_terms(widths)]
+        return Lines(heights, slopes, highest_counts=False)
 
     def above(self, levels: Array) -> Gates:
         counted = self.weights > 0

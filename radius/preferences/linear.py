@@ -8,6 +8,7 @@ import numpy as np
 from radius.checks import Array
 from radius.preferences.base import Solvable, Terms, Weighted
 from radius.preferences.gates import Gates
+from radius.preferences.lines import Lines
 
 
 class Linear(Weighted, Solvable):
@@ -22,15 +23,13 @@ class Linear(Weighted, Solvable):
 
     family = "linear"
     probed = False
+    always_finite = True
 
     def combine(self, terms: Terms) -> Array:
         return reduce(iadd, (weight * x for weight, x in terms))
 
-    def shift_to(self, points: Array, level: float | Array) -> Array:
-        return level - self(points)
-
-    def meeting(self, winners: Array, rivals: Array) -> Array:
-        return (self(winners) - self(rivals)) / 2
+    def lines(self, points: Array, widths: Array) -> Lines:
+        return Lines([self(points)], [widths @ self.weights])
 
     def above(self, levels: Array) -> Gates:
         length = np.linalg.norm(self.weights)

@@ -26,6 +26,7 @@ class Lp(Weighted):
     family = "lp"
     monotone = True
     probed = False
+    always_finite = True
     p: float
 
     def __init__(self, weights: Weights, p: float = 2) -> None:

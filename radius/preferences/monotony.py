@@ -24,14 +24,16 @@ def probe_box(preference: Preference, low: Array, high: Array) -> None:
     _refuse_fall(preference, lower, lower + rises * (high - lower))
 
 
-def probe_balls(preference: Preference, centres: Array, radii: Array, sign: int) -> None:
-    """Refuse a claim if a ball's highest (sign 1) or lowest (−1) score is not at that corner."""
-    closest = np.argsort(radii)[:_PROBES]
-    balls = np.resize(closest, 4 * _PROBES)
-    centres, radii = centres[balls], radii[balls, None]
+def probe_balls(preference: Preference, low: Array, high: Array, sign: int) -> None:
+    """Refuse a claim if a ball's highest (sign 1) or lowest (−1) score is not at that corner.
+
+    The balls are given by their corners, and only the first few hundred are probed.
+    """
+    balls = np.resize(np.arange(len(low))[:_PROBES], 4 * _PROBES if len(low) else 0)
+    low, high = low[balls], high[balls]
     # Clipping puts most probes on a face or a corner.
-    moves = np.clip(np.random.default_rng(0).normal(0, 2, centres.shape), -1, 1)
-    inside, corner = centres + radii * moves, centres + radii * sign
+    shares = np.random.default_rng(0).normal(0.5, 1, low.shape)
+    inside, corner = np.clip(low + shares * (high - low), low, high), high if sign > 0 else low
     if sign > 0:
         _refuse_fall(preference, inside, corner)
     else:

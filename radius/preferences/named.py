@@ -1,11 +1,8 @@
 """Preferences by name, as the command line, the dashboard and `decide` ask for them."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from radius.checks import InputError
 from radius.preferences.base import FAMILIES, Preference, Weights
-from radius.preferences.constrained import Constrained
+from radius.preferences.constrained import Constrained, Thresholds
 from radius.preferences.lp import Lp
 
 
@@ -14,7 +11,7 @@ def named_preference(
     weights: Weights,
     *,
     p: float | None = None,
-    thresholds: Mapping[Any, float] | None = None,
+    thresholds: Thresholds | None = None,
     floor: float | None = None,
 ) -> Preference:
     """Return the weighted family of this name, within thresholds if there are any."""

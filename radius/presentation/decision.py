@@ -4,12 +4,14 @@ import inspect
 import sys
 from typing import Any
 
+from radius.checks import InputError
 from radius.decision import Analysis, Request
 from radius.decision.request import DEFAULTS, SETTINGS
 from radius.findings import sentences
 from radius.output.cells import Columns
 from radius.output.html import html_section, html_table, notebook_output, typeset_paragraphs
 from radius.output.text import Result
+from radius.preferences import Constrained, Formula, Preference
 from radius.presentation.decision_data import full_table
 from radius.presentation.decision_sections import sections
 from radius.presentation.sections import Topic, text_sections
@@ -60,13 +62,26 @@ def decide(table: Source, maximize: Any = None, minimize: Any = None, **settings
     >>> decision.best, decision.tolerance[1].tolist()
     (('B',), [25.0, 3.75])
 
+    `preference` may also be a `Preference`. A `Formula` is taken as `score`, and any other gets the
+    values on the scale.
+
     Returns:
         A `Decision`, with `best`, the K × d `tolerance` and, given errors, a `verdict`.
 
     Args:
         table: A DataFrame, a CSV, TSV or xlsx file, or the name of an example.
     """
-    return Decision.of(table, Request(maximize, minimize, **settings))
+    given = settings.get("preference")
+    if not isinstance(given, Preference):
+        return Decision.of(table, Request(maximize, minimize, **settings))
+    del settings["preference"]
+    if replaced := {name for name in ("score", "weights", "p") if settings.get(name) is not None}:
+        raise InputError(f"a Preference replaces `{min(replaced)}`: give only one")
+    if isinstance(given, Constrained):
+        raise InputError("give thresholds with `require`, where they are in the columns' units")
+    if isinstance(given, Formula):
+        return Decision.of(table, Request(maximize, minimize, score=given.text, **settings))
+    return Decision.of(table, Request(maximize, minimize, **settings), given)
 
 
 def _list_settings_in_help() -> None:

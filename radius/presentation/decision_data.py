@@ -10,6 +10,8 @@ from radius.findings import sentences
 from radius.output.cells import Columns
 from radius.output.export import json_rows
 from radius.output.text import unclashed
+from radius.preferences import Linear
+from radius.preferences.formula_text import linear_text
 from radius.remedies import Speller
 
 
@@ -29,6 +31,14 @@ def score_columns(decision: Analysis) -> dict[str, Any]:
             key: values for key, values in decision.verdict.columns().items() if key != "option"
         }
     return columns
+
+
+def score_formula(decision: Analysis, digits: int = 12) -> str | None:
+    """Return the score as a formula in the columns' own units, if it is one or is linear."""
+    family, scale = decision.problem.preference.unconstrained, decision.scale
+    if decision.request.score is not None or not isinstance(family, Linear):
+        return decision.request.score
+    return linear_text(scale.objectives, family.weights / scale.step, digits)
 
 
 def full_table(decision: Analysis) -> Columns:
@@ -59,7 +69,12 @@ def document(decision: Analysis, spell: Speller) -> dict[str, Any]:
         "runner_up": decision.runner_up,
         "rho_star": radii.rho_star,
         "uniform_radius": radii.uniform_radius,
+        "uniform_radius_at_most": radii.uniform_radius_at_most,
         "max_rho_star": radii.max_rho_star,
+        "widths": decision.request.widths,
+        "certified": radii.certified,
+        "front_radius": decision.front.radius if decision.front else None,
+        "score": score_formula(decision),
     }
     if decision.verdict:
         fields |= {"settled": decision.settled, "confidence": decision.request.confidence}

@@ -15,9 +15,12 @@ from radius.output.cells import Columns, number
 from radius.output.text import listing, rounded_down, subject, unclashed
 from radius.preferences import Linear, Lp, Weighted
 from radius.presentation.decision_data import score_columns
+from radius.presentation.radii import error_size, front_sentence
 from radius.presentation.sections import Section, Topic
 from radius.radii.preference_margins import Edge, Margin
 from radius.remedies import Speller
+
+_BETTER = {1: "higher", -1: "lower", 0: "depends"}
 
 
 def sections(decision: Analysis, spell: Speller, most: int = 20) -> list[Section]:
@@ -54,14 +57,13 @@ def _choice(decision: Analysis, shown: Indices, spell: Speller) -> Section:
     lines = [problem.headline() if problem.best else _nearest_to_feasible(decision)]
     if decision.verdict:
         lines.append(decision.verdict.findings[0].text(spell))
-    if (problem.optimal & ~decision.pareto).any():
+    if 0 < (problem.optimal & decision.pareto).sum() < len(problem.best):
         undominated = [names[at] for at in np.flatnonzero(problem.optimal & decision.pareto)]
         lines.append(f"Of these, prefer {listing(undominated)}: the others are dominated.")
     if decision.runner_up is not None:
         gap = problem.gaps[decision.ranking[len(problem.best)]]
         lines.append(f"Runner-up: {decision.runner_up}, {number(gap, 3)} behind in score.")
-    front = [names[at] for at in decision.ranking[decision.pareto[decision.ranking]]]
-    lines.append(f"Pareto front ({len(front):,} of {len(names):,}): {listing(front, most=8)}.")
+    lines += _front(decision)
     scores = score_columns(decision)
     derived: Columns = {
         key: scores[key][shown] for key in ("value", "gap", "pareto", "feasible") if key in scores
@@ -77,10 +79,21 @@ def _choice(decision: Analysis, shown: Indices, spell: Speller) -> Section:
     return Section(Topic.CHOICE, lines, {"": table})
 
 
+def _front(decision: Analysis) -> list[str]:
+    names, ranking = decision.measured.options, decision.ranking
+    if not decision.scoring.objectives.signs[~decision.scale.constant].all():
+        return []
+    members = [names[at] for at in ranking[decision.pareto[ranking]]]
+    lines = [f"Pareto front ({len(members):,} of {len(names):,}): {listing(members, most=8)}."]
+    if decision.front and len(names) > 1:
+        lines.append(front_sentence(decision.front, decision.request.widths))
+    return lines
+
+
 def _nearest_to_feasible(decision: Analysis) -> str:
     nearest, scale = decision.ranking[0], decision.scale
     misses = []
-    for at, requirement in decision.scoring.objectives.requirements.items():
+    for at, requirement in decision.scoring.objectives.requirements:
         shortfall = requirement.sign * (requirement.limit - decision.measured.means[nearest, at])
         if shortfall > 0:
             misses.append(f"{scale.objectives[at]} by {scale.amount(at, shortfall)}")
@@ -94,33 +107,37 @@ def _nearest_to_feasible(decision: Analysis) -> str:
 def _scale(decision: Analysis) -> Section:
     """State the preference and the scale, without which its weights mean nothing."""
     scale, family = decision.scale, decision.problem.preference.unconstrained
-    assert isinstance(family, Weighted)
-    preference = family.family
-    if isinstance(family, Lp):
+    is_weighted = decision.scoring.is_weighted
+    preference = family.family if is_weighted else family.describe()
+    if is_weighted and isinstance(family, Lp):
         preference += f" with p = {family.p:g}"
     conditions = [
         f"{scale.objectives[at]} {'≥' if requirement.sign > 0 else '≤'} "
         f"{scale.amount(at, requirement.limit, 10)}"
-        for at, requirement in sorted(decision.scoring.objectives.requirements.items())
+        for at, requirement in decision.scoring.objectives.requirements
     ]
     if conditions:
         preference += f", subject to {listing(conditions, 10)}"
     lines = [f"Preference: {preference}."]
     if not decision.scoring.objectives.rescaled:
         lines.append("Values are taken as they stand: maximised, on [0, 1].")
-    scored = np.flatnonzero((family.weights > 0) & ~scale.constant).tolist()
-    if isinstance(family, Linear) and len(scored) > 1:
-        lines.append(f"Exchange rates: {_exchange_rates(scale, family.weights, scored)}.")
+    if isinstance(family, Linear):
+        scored = np.flatnonzero((family.weights > 0) & ~scale.constant).tolist()
+        if len(scored) > 1:
+            lines.append(f"Exchange rates: {_exchange_rates(scale, family.weights, scored)}.")
+    if decision.scoring.objectives.formula:
+        lines.append("The ranges only size the errors. They play no part in the score.")
     table = {
         "objective": scale.objectives,
-        "better": ["higher" if step > 0 else "lower" for step in scale.step.tolist()],
+        "better": [_BETTER[sign] for sign in decision.scoring.objectives.signs.tolist()],
         "worst (0)": [scale.amount(at, value) for at, value in enumerate(scale.worst.tolist())],
         "best (1)": [scale.amount(at, value) for at, value in enumerate(scale.best.tolist())],
         "range": np.select(
             [scale.constant, scale.from_data], ["constant", "the data"], "fixed"
         ).tolist(),
-        "weight": family.weights,
     }
+    if isinstance(family, Weighted):
+        table["weight"] = family.weights
     return Section(Topic.SCALE, lines, {"": table})
 
 
@@ -137,7 +154,7 @@ def _exchange_rates(scale: Scale, weights: Array, scored: list[int]) -> str:
 
 def _tolerances(decision: Analysis, shown: Indices) -> Section:
     radii, scale, champion = decision.radii, decision.scale, decision.champion
-    if decision.problem.optimal.all():
+    if radii.uniform_radius == math.inf:
         return Section(Topic.TOLERANCES, radii.statements())
     tolerance, lines = decision.tolerance, []
     if champion is not None:
@@ -145,15 +162,20 @@ def _tolerances(decision: Analysis, shown: Indices) -> Section:
         within = [
             f"{scale.objectives[at]} is within {scale.amount(at, limits[at])}"
             for at in decision.ranged
-        ]
+            if radii.widths[champion, at] > 0
+        ] or ["values are exact"]
         who = subject(decision.measured.options[champion], "Option")
         if len(decision.best) > 1:
             who += " or one tied with it"
+        if decision.request.widths != "ranges":
+            size = error_size(radii.uniform_radius, decision.request.widths)
+            lines.append(f"{who} stays best while nothing is off by {size}.")
         lines.append(
             f"{who} stays best while its {listing(within, 8)}, "
             f"and every other option is within its own tolerances."
         )
-    lines.append(radii.witness().sentence(scale.step, scale.amount))
+    if radii.has_witness:
+        lines.append(radii.witness().sentence(scale.step, scale.amount))
     names, headings = [decision.measured.options[at] for at in shown], _headings(decision)
 
     def table(values: Array, **more: Array) -> Columns:

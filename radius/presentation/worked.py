@@ -13,13 +13,18 @@ from radius.findings.bounds import LABELS
 from radius.output.cells import Columns, number
 from radius.output.html import html_table, notebook_output, paragraphs
 from radius.output.latex import latex_number
-from radius.output.text import Result, number_below, power_of_ten, subject, table_entry
+from radius.output.text import Result, cell_from_log10, number_below, power_of_ten, subject
 
 MEANINGS = {
     "A": "plays while the optimal option is poorly sampled",
     "B": "plays while this option is poorly sampled",
     "C": "plays while this option is poorly estimated",
 }
+_SYMBOLS_EXPLAINED = (
+    "T counts the episodes and d the objectives, and σ is the noise. Δ is an option's gap, "
+    "ρ its radius, and r the part of that radius which is left for the error of its estimate. C(d) "
+    "is a constant from the paper's proof."
+)
 _LINES = [
     Template(r"\Lambda_a &= \max(0, \ln($d \cdot $T \cdot $gap^2))"),
     Template(
@@ -99,8 +104,9 @@ class Worked(Result):
         return _aligned(lines)
 
     def meanings(self) -> list[str]:
-        """Return a line on what each term pays for."""
-        return [f"{term} pays for {meaning}." for term, meaning in MEANINGS.items()]
+        """Return a line on what each term pays for, and one on the symbols."""
+        terms = [f"Term {term} pays for {meaning}." for term, meaning in MEANINGS.items()]
+        return [*terms, _SYMBOLS_EXPLAINED]
 
     def summary(self) -> list[str]:
         return [
@@ -112,7 +118,7 @@ class Worked(Result):
     def columns(self) -> Columns:
         formula, log_horizon = self.formula, math.log(self.bounds.last_horizon)
         logs = [*formula.log_terms(log_horizon), formula.log_shares(log_horizon)]
-        entries = [list(map(table_entry, (log / math.log(10)).tolist())) for log in logs]
+        entries = [list(map(cell_from_log10, (log / math.log(10)).tolist())) for log in logs]
         return {
             "option": [self.bounds.problem.option_name(rival) for rival in self.rivals],
             "Δ": formula.gaps,

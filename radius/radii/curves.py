@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from radius.checks import Array, InputError, whole_number
 from radius.output.cells import Columns, number
 from radius.output.text import Result
 from radius.preferences import Chebyshev
+from radius.preferences.lines import fall_to
 from radius.problem import Problem
-from radius.radii.valid_radii import solver_for
+from radius.radii.balls import Balls, checked_balls
+from radius.radii.methods import Precision, solver_for
 
 MOST_VALUES = 200_000_000
 
@@ -33,7 +36,12 @@ class Tradeoff(Result):
     kinks: Array
     """The ρ⋆ at which each option's τ is reached, or NaN if it never is."""
     method: str
-    exact: bool
+    precision: Precision
+
+    @property
+    def exact(self) -> bool:
+        """Whether these are the largest radii, up to rounding."""
+        return self.precision is Precision.EXACT
 
     def summary(self) -> list[str]:
         kinks = [
@@ -41,7 +49,7 @@ class Tradeoff(Result):
             f"at ρ⋆ = {number(self.kinks[option])}."
             for option in np.flatnonzero(np.isfinite(self.kinks))[:10].tolist()
         ]
-        how = "" if self.exact else ", estimated from above"
+        how = "" if self.exact else f": {self.precision.value}"
         return [f"Each rival's largest radius for each ρ⋆ ({self.method}{how}).", *kinks]
 
     def columns(self) -> Columns:
@@ -52,13 +60,17 @@ class Tradeoff(Result):
         return {"rho_star": self.rho_star, **{names[rival]: self.rho[:, rival] for rival in rivals}}
 
 
-def tradeoff(problem: Problem, *, points: int = 41, method: str = "auto") -> Tradeoff:
+def tradeoff(
+    problem: Problem, *, points: int = 41, method: str = "auto", widths: ArrayLike | None = None
+) -> Tradeoff:
     """Return every rival's largest radius as ρ⋆ runs from 0 to its maximum.
 
     Args:
         problem: The options and the preference.
         points: How many values of ρ⋆ to space evenly. The uniform radius and any kinks are added.
         method: "closed-form", "bisection", or "auto" for the first where there is one.
+        widths: As for `preference_radii`. If exact values leave ρ⋆ without a maximum, the curves
+            end at twice the uniform radius.
 
     Returns:
         A `Tradeoff`, whose `rho` is points × K.
@@ -66,20 +78,22 @@ def tradeoff(problem: Problem, *, points: int = 41, method: str = "auto") -> Tra
     >>> tradeoff(Problem([[1.0], [0.0]]), points=3).rho[:, 1]
     array([1. , 0.5, 0. ])
     """
-    kind = solver_for(problem, method)
+    kind, precision = solver_for(problem, method)
+    balls = checked_balls(problem.means, widths)
     points = whole_number(points, "points", least=2, most=MOST_VALUES // len(problem.means))
     if not problem.optimal.any():
         raise InputError(problem.headline())
-    exact, tau = problem.preference.monotone, np.full(len(problem.means), np.nan)
-    if problem.optimal.all():
-        return Tradeoff(
-            problem, np.empty(0), np.empty((0, len(tau))), np.inf, tau, tau, kind.method, True
-        )
+    largest = uniform = np.inf
+    if not problem.optimal.all():
+        solver = kind(problem, balls)
+        largest = solver.max_rho_star()
+        uniform = min(solver.uniform_radius().radius, largest)
+    if uniform == np.inf:
+        tau, no_rho = np.full(len(balls), np.nan), np.empty((0, len(balls)))
+        return Tradeoff(problem, np.empty(0), no_rho, np.inf, tau, tau, kind.method, precision)
 
-    solver = kind(problem)
-    largest = solver.max_rho_star()
-    uniform = min(solver.uniform_radius(), largest)
-    tau, kinks = _chebyshev_kinks(problem, largest)
+    largest = largest if largest < np.inf else 2 * uniform
+    tau, kinks = _chebyshev_kinks(problem, balls, largest)
     named = np.append(kinks[np.isfinite(kinks)][:points], uniform)
     even = np.linspace(0, largest, points)
     grid = np.union1d(even, named)
@@ -87,18 +101,18 @@ def tradeoff(problem: Problem, *, points: int = 41, method: str = "auto") -> Tra
     rho = np.repeat(grid[:, None], len(problem.means), axis=1)
     for row, rho_star in zip(rho, grid.tolist(), strict=True):
         row[~problem.optimal] = solver.reach(rho_star).rho
-    return Tradeoff(problem, grid, rho, uniform, tau, kinks, kind.method, exact)
+    return Tradeoff(problem, grid, rho, uniform, tau, kinks, kind.method, precision)
 
 
-def _chebyshev_kinks(problem: Problem, largest: float) -> tuple[Array, Array]:
+def _chebyshev_kinks(problem: Problem, balls: Balls, largest: float) -> tuple[Array, Array]:
     inner, means = problem.preference.unconstrained, problem.means
     if not isinstance(inner, Chebyshev):
         return np.full(len(means), np.nan), np.full(len(means), np.nan)
-    switch = inner.switch(means)
+    switch = inner.switch(means, balls.widths)
     tau = np.where(problem.optimal, -switch, switch)
     # A ball reaches its τ when the level has come down to the score at the switch.
-    levels = inner(means + switch[:, None])
-    rho_star = np.full(len(means), -np.inf)
-    for winner in np.unique(means[problem.optimal], axis=0):
-        rho_star = np.maximum(rho_star, -inner.shift_to(winner, levels))
+    levels = inner(means + switch[:, None] * balls.widths)
+    rho_star, widths = np.full(len(means), -np.inf), np.broadcast_to(balls.widths, means.shape)
+    for winner in np.unique(np.stack([means, widths], axis=1)[problem.optimal], axis=0):
+        rho_star = np.maximum(rho_star, fall_to(levels, inner.lines(*winner)))
     return tau, np.where((tau > 0) & (rho_star > 0) & (rho_star < largest), rho_star, np.nan)

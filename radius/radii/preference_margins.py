@@ -34,13 +34,16 @@ class Margin(NamedTuple):
     up: Edge | None
 
 
-def weight_margins(problem: Problem, front: Mask, movable: Mask) -> list[Margin]:
-    """Move each weight alone, with the others keeping their proportions.
+def weight_margins(problem: Problem, contenders: Mask, movable: Mask) -> list[Margin]:
+    """Move each weight alone, with the others keeping their proportions. Only `contenders` can win.
 
     The nearest change is found on a grid that zooms in on it. That is exact for a linear
     preference; for others a change confined to under 2% of the way could be missed.
     """
-    family, options = _family(problem), _contenders(problem, front)
+    family, options = (
+        _family(problem),
+        np.flatnonzero(contenders & problem.feasible | problem.optimal),
+    )
     optimal, margins = problem.optimal[options], []
     for objective in np.flatnonzero(movable).tolist():
         own = np.arange(len(movable)) == objective
@@ -78,29 +81,30 @@ def _first_change(
 
 
 def threshold_margins(problem: Problem) -> list[Margin]:
-    """Move each threshold alone: down until a better option passes, up until a winner fails."""
+    """Move each threshold alone: out until a better option passes, in until a winner fails."""
     preference, margins = problem.preference, []
     if not isinstance(preference, Constrained):
         return []
-    scores, met = preference.inner(problem.means), problem.means >= preference.lower
+    scores = preference.inner(problem.means)
+    met = np.array([each.margins(problem.means) >= 0 for each in preference.limits])
+    best = scores[problem.optimal].max(initial=-np.inf)
+    tie = TIE * preference.magnitude(problem.means[scores.argmax()])
 
     def best_of(allowed: Mask) -> tuple[str, ...]:
         top = scores[allowed].max(initial=-np.inf)
-        return _names(problem, np.flatnonzero(allowed & (scores >= top - TIE)))
+        return _names(problem, np.flatnonzero(allowed & (scores >= top - tie)))
 
-    for objective, now in preference.thresholds.items():
-        values, others_met = (
-            problem.means[:, objective],
-            np.delete(met, objective, axis=1).all(axis=1),
-        )
-        better = others_met & (scores > scores[problem.optimal].max(initial=-np.inf) + TIE)
-        down = up = None
-        if better.any():
+    for place, (objective, sign, now) in enumerate(preference.limits):
+        values = sign * problem.means[:, objective]
+        others_met = np.delete(met, place, axis=0).all(axis=0)
+        looser = stricter = None
+        if (better := others_met & (scores > best + tie)).any():
             limit = float(values[better].max())
-            down = Edge(limit, best_of(others_met & (values >= limit)))
+            looser = Edge(sign * limit, best_of(others_met & (values >= limit)))
         if problem.optimal.any():
             limit = float(values[problem.optimal].min())
-            up = Edge(limit, best_of(others_met & (values > limit)))
+            stricter = Edge(sign * limit, best_of(others_met & (values > limit)))
+        down, up = (looser, stricter) if sign > 0 else (stricter, looser)
         margins.append(Margin(objective, now, down, up))
     return margins
 
@@ -136,6 +140,8 @@ class WeightMap(Result):
 
 def mapped_objectives(problem: Problem) -> Indices | None:
     """Return the two or three objectives that a weight map would show, if one can be drawn."""
+    if not isinstance(problem.preference.unconstrained, Weighted):
+        return None
     varying = np.ptp(problem.means, axis=0) > 0
     weighted = _family(problem).weights > 0
     for choice in (varying & weighted, varying | weighted):
@@ -176,11 +182,6 @@ def _family(problem: Problem) -> Weighted:
     if not isinstance(family, Weighted):
         raise InputError("this preference has no weights")
     return family
-
-
-def _contenders(problem: Problem, front: Mask) -> Indices:
-    """What dominates a feasible option is feasible too, so the front holds every contender."""
-    return np.flatnonzero((front & problem.feasible) | problem.optimal)
 
 
 def _names(problem: Problem, options: Indices) -> tuple[str, ...]:

@@ -1,95 +1,219 @@
-"""Where in a ball a function is highest.
+"""Radii for any function, as estimates from above.
 
-A point of the ball is centre + radius · move, with the move in the cube [−1, 1]^d.
+Each radius is found in rounds: aim at the most harmful point of every ball, shrink the balls
+until those points turn harmless, and aim again in the smaller balls until they hold no harm. Where
+a few rounds do not suffice, as beside a pole of f, plain bisection takes over and aims at every
+step. So every ball that is returned was searched.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cache
-from itertools import product
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
-from radius.checks import Array, Indices
+from radius.checks import Array, Indices, Mask
+from radius.numerics.bisection import bisect
+from radius.preferences import Preference
+from radius.problem import merit
+from radius.radii.balls import Balls
+from radius.radii.bisection import boundary, first_guess, first_uniform_guess, grown_until_harmful
+from radius.radii.highest_points import Scorer, best_moves
+from radius.radii.solver import Reach, Solver, Uniform
 
-Scorer = Callable[[Array], Array]
+Finder = Callable[[Scorer, Array, Array, Array], Array]
+"""A function such as `best_moves`."""
 
-_MOST_STEPS = 80
-_FINEST_STEP = 1e-6
-_BATCH = 1_000_000  # coordinates evaluated at once
-_DIAGONAL_POINTS = 512
-
-
-def best_moves(f: Scorer, centres: Array, radii: Array, hints: Array, *, monotone: bool) -> Array:
-    """Return for each ball the move at which f is highest.
-
-    For a monotone f the two diagonal corners answer exactly. For any other, a fixed sample and a
-    pattern search give an estimate. `hints` (balls × any × d) are tried as well.
-    """
-    objectives = centres.shape[1]
-    shared = np.outer([1.0, -1.0], np.ones(objectives)) if monotone else _sample(objectives)
-    best = np.empty_like(centres)
-    size = max(1, _BATCH // shared.size)
-    for start in range(0, len(centres), size):
-        rows = slice(start, start + size)
-        centre, radius = centres[rows], radii[rows]
-        moves = np.broadcast_to(shared, (len(centre), *shared.shape))
-        moves = np.concatenate([moves, hints[rows]], axis=1)
-        values = f(centre[:, None] + radius[:, None, None] * moves)
-        if not monotone:
-            starts = _starts(values, objectives)
-            moves = np.take_along_axis(moves, starts[..., None], axis=1)
-            values = np.take_along_axis(values, starts, axis=1)
-            _climb(f, centre, radius, moves, values)
-        best[rows] = moves[np.arange(len(centre)), values.argmax(axis=1)]
-    return best
+_SEARCHED_HALVINGS = 40
+_AIMED_ROUNDS = 5
+_SHRINK = 1 - 1e-11  # a new aim must gain at least this much
+_TINY = 1e-9
 
 
-def _starts(values: Array, objectives: int) -> Indices:
-    """Return the best sample in each quarter of each ball, and its best hint.
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The rivals' balls (sign 1), in which a high score is harmful, or the winners' (sign −1)."""
 
-    The best few overall would all lie on one peak, and so miss a higher one elsewhere.
-    """
-    sample = _sample(objectives)
-    quarter = 2 * (sample[:, 0] > 0) + (sample[:, -1] > 0)
-    groups = [np.flatnonzero(quarter == each) for each in np.unique(quarter)]
-    groups.append(np.arange(len(sample), values.shape[1]))
-    return np.column_stack([group[values[:, group].argmax(axis=1)] for group in groups])
+    preference: Preference
+    balls: Balls
+    sign: int
+    other: Array
+    """The means of an option on the other side, towards which there is harm."""
 
+    def harm(self, points: Array) -> Array:
+        """Return the scores, times the sign."""
+        return self.preference(points) if self.sign > 0 else -merit(self.preference, points)
 
-def _climb(f: Scorer, centres: Array, radii: Array, moves: Array, values: Array) -> None:
-    """Improve all the starting moves in place, by a pattern search that stays in the cube."""
-    objectives = centres.shape[1]
-    rng = np.random.default_rng(0)
-    steps = np.full(values.shape, 0.5)
-    for _ in range(_MOST_STEPS):
-        ball, start = active = np.nonzero(steps > _FINEST_STEP)
-        if not len(ball):
-            return
-        # Steps along the axes stall on a ridge, so a few oblique ones join them.
-        pattern = np.vstack([np.eye(objectives), rng.uniform(-1, 1, (2, objectives))])
-        pattern = np.vstack([pattern, -pattern])
-        trials = np.clip(moves[active][:, None] + steps[active][:, None, None] * pattern, -1, 1)
-        scores = f(centres[ball, None] + radii[ball, None, None] * trials)
-        pick = np.arange(len(ball)), scores.argmax(axis=1)
-        better = scores[pick] > values[active]
-        moves[ball[better], start[better]] = trials[pick][better]
-        values[ball[better], start[better]] = scores[pick][better]
-        steps[active] *= np.where(better, 1, 0.25)
+    def aim(self, rows: Indices, radii: Array, last: Array, find: Finder) -> Array:
+        """Return the most harmful moves that can be found in some of the balls."""
+        balls = self.balls[rows]
+        hints = np.stack([last, balls.moves_to(self.other, radii)], axis=1)
+        return find(self.harm, balls.centres, balls.reach(radii), hints)
 
 
-@cache
-def _sample(objectives: int) -> Array:
-    """Return points along the diagonals out to the corners, and an even spread in the cube."""
-    root = 2.0
-    for _ in range(40):  # the generalised golden ratio, whose powers spread a lattice evenly
-        root = (1 + root) ** (1 / (objectives + 1))
-    count = min(48 * objectives, 384)
-    lattice = np.outer(np.arange(1, count + 1), root ** -np.arange(1.0, objectives + 1))
-    inside = 2 * ((0.5 + lattice) % 1) - 1
-    faces = inside / np.abs(inside).max(axis=1, keepdims=True)
-    corners = list(product([1.0, -1.0], repeat=objectives)) if objectives <= 8 else np.sign(inside)
-    corners = np.vstack([np.outer([1.0, -1.0], np.ones(objectives)), corners])
-    # The corners of every smaller ball lie in this one too.
-    shares = np.linspace(1, 0, max(1, _DIAGONAL_POINTS // len(corners)), endpoint=False)
-    diagonals = (shares[:, None, None] * corners).reshape(-1, objectives)
-    return np.vstack([diagonals, faces, inside, np.zeros(objectives)])
+class Question(ABC):
+    """Some cases, in each of which the largest harmless radius is sought."""
+
+    @abstractmethod
+    def start(self) -> tuple[Array, Mask, Array]:
+        """Return each case's first radius, whether that is surely harmful, and a move of 0."""
+
+    @abstractmethod
+    def aim(self, cases: Indices, radii: Array, last: Array, find: Finder) -> Array:
+        """Return the most harmful moves at these radii, given those that were found last."""
+
+    @abstractmethod
+    def changes(self, cases: Indices, radii: Array, moves: Array) -> Mask:
+        """Say in which cases the moves change the winner."""
+
+
+@dataclass(frozen=True, eq=False)
+class OwnRadii(Question):
+    """Each ball of a side is a case, and must stay on its side of a level."""
+
+    side: Side
+    level: float
+
+    def start(self) -> tuple[Array, Mask, Array]:
+        balls = self.side.balls
+        return *first_guess(balls, self.side.other), np.zeros_like(balls.centres)
+
+    def aim(self, cases: Indices, radii: Array, last: Array, find: Finder) -> Array:
+        return self.side.aim(cases, radii, last, find)
+
+    def changes(self, cases: Indices, radii: Array, moves: Array) -> Mask:
+        side = self.side
+        return side.harm(side.balls[cases].at(radii, moves)) >= side.sign * self.level
+
+
+@dataclass(frozen=True, eq=False)
+class SharedRadius(Question):
+    """One case, whose moves are those of all the winners and then all the rivals."""
+
+    winners: Side
+    rivals: Side
+
+    def start(self) -> tuple[Array, Mask, Array]:
+        winners, rivals = self.winners.balls, self.rivals.balls
+        still = np.zeros((1, len(winners) + len(rivals), winners.centres.shape[1]))
+        return *first_uniform_guess(winners, rivals), still
+
+    def aim(self, cases: Indices, radii: Array, last: Array, find: Finder) -> Array:
+        moves = [
+            side.aim(np.arange(len(own)), np.full(len(own), radii[0]), own, find)
+            for side, own in self.by_side(last[0])
+        ]
+        return np.vstack(moves)[np.newaxis]
+
+    def changes(self, cases: Indices, radii: Array, moves: Array) -> Mask:
+        of_winners, of_rivals = self.harms(radii[0], moves[0])
+        return np.array([of_rivals.max() >= -of_winners.min()])
+
+    def harms(self, radius: float, moves: Array) -> list[Array]:
+        """Return the harm at the winners' moves, and at the rivals'."""
+        return [side.harm(side.balls.at(radius, own)) for side, own in self.by_side(moves)]
+
+    def by_side(self, moves: Array) -> list[tuple[Side, Array]]:
+        """Return each side with its part of the moves."""
+        count = len(self.winners.balls)
+        return [(self.winners, moves[:count]), (self.rivals, moves[count:])]
+
+
+class Search(Solver):
+    @cached_property
+    def winner_side(self) -> Side:
+        return Side(self.preference, self.winners, -1, self.runner_up)
+
+    @cached_property
+    def rival_side(self) -> Side:
+        return Side(self.preference, self.balls[self.rival_rows], 1, self.winners.centres[0])
+
+    def max_rho_star(self) -> float:
+        radii, _ = estimate(OwnRadii(self.winner_side, self.runner_up_score), best_moves)
+        return float(self.winners.without_dust(radii).max())
+
+    def uniform_radius(self) -> Uniform:
+        radii, moves = estimate(SharedRadius(self.winner_side, self.rival_side), best_moves)
+        radius = self.without_dust(radii)
+        return Uniform(radius, radius, moves[0])
+
+    def reach(self, rho_star: float) -> Reach:
+        down = self.aim_down(rho_star, np.full_like(self.winners.centres, -1))
+        level = float(self.lowest_scores(rho_star, down).max())
+        rho, up = estimate(OwnRadii(self.rival_side, level), best_moves)
+        rho = self.rival_side.balls.without_dust(rho)
+        return Reach(level, rho, rho, np.vstack([down, up]))
+
+    def aim_down(self, rho_star: float, last: Array) -> Array:
+        """Return the moves to the lowest scores that can be found in the winners' open balls."""
+        # A ball of radius 0 has no direction of its own, so its witness gets that of a tiny one.
+        radii = np.where(rho_star > 0, rho_star * (1 - 1e-14), _TINY * self.winners.size())
+        return self.winner_side.aim(np.arange(len(radii)), radii, last, best_moves)
+
+    def lowest_scores(self, rho_star: float, moves: Array) -> Array:
+        """Return the winners' scores at these moves, which are held inside the open balls."""
+        points = np.clip(self.winners.at(rho_star, moves), *self.winners.inner_box(rho_star))
+        return merit(self.preference, points)
+
+
+def estimate(question: Question, find: Finder) -> tuple[Array, Array]:
+    """Return each case's radius, and the moves that change the winner just beyond it."""
+    guess, is_harmful, moves = question.start()
+    cases = np.arange(len(guess))
+    unsure = cases[~is_harmful]
+    holds_harm = partial(_holds_harm, question, find, unsure, moves)
+    guess[unsure] = grown_until_harmful(holds_harm, guess[unsure], is_harmful[unsure])
+    cases = cases[guess < np.inf]
+    if len(cases):
+        aimed = question.aim(cases, guess[cases], moves[cases], find)
+        guess[cases], moves[cases] = shrunk(question, find, cases, guess[cases], aimed)
+    return guess, moves
+
+
+def shrunk(
+    question: Question, find: Finder, cases: Indices, harmful: Array, moves: Array
+) -> tuple[Array, Array]:
+    """Shrink some cases' harmful radii until no harm is found. Return them, and their moves."""
+    radii, moves, rows = harmful.copy(), moves.copy(), np.arange(len(cases))
+    for _ in range(_AIMED_ROUNDS):
+        radii[rows], moves[rows] = _closed_in(question, cases[rows], radii[rows], moves[rows])
+        smaller = radii[rows] * _SHRINK
+        new_moves = question.aim(cases[rows], smaller, moves[rows], find)
+        still_harmful = question.changes(cases[rows], smaller, new_moves) & (smaller > 0)
+        rows = rows[still_harmful]
+        if not len(rows):
+            return radii, moves
+        radii[rows], moves[rows] = smaller[still_harmful], new_moves[still_harmful]
+
+    by_case = np.zeros((cases.max() + 1, *moves.shape[1:]))
+    by_case[cases] = moves
+    holds_harm = partial(_holds_harm, question, find, cases[rows], by_case)
+    radii[rows] = bisect(holds_harm, np.zeros(len(rows)), radii[rows], _SEARCHED_HALVINGS)[0]
+    return radii, by_case[cases]
+
+
+def _closed_in(
+    question: Question, cases: Indices, harmful: Array, moves: Array
+) -> tuple[Array, Array]:
+    """Shrink the balls, which push the harmful points along, until those turn harmless."""
+
+    def pushed(radii: Array) -> Array:
+        factors = harmful / np.where(radii > 0, radii, np.inf)
+        return np.clip(moves.T * factors, -1, 1).T
+
+    def changes(radii: Array) -> Mask:
+        return question.changes(cases, radii, pushed(radii))
+
+    harmless, still_harmful = boundary(changes, harmful)
+    return harmless, pushed(still_harmful)
+
+
+def _holds_harm(
+    question: Question, find: Finder, cases: Indices, moves: Array, radii: Array
+) -> Mask:
+    """Aim at these radii, and say where that changes the winner. Keep those moves in `moves`."""
+    new_moves = question.aim(cases, radii, moves[cases], find)
+    changed = question.changes(cases, radii, new_moves)
+    moves[cases[changed]] = new_moves[changed]
+    return changed

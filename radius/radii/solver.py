@@ -1,52 +1,61 @@
-"""The three questions that both ways of finding radii answer."""
+"""The three questions that every way of finding radii answers."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from radius.checks import Array
+from radius.checks import Array, Indices
 from radius.problem import Problem
+from radius.radii.balls import Balls
 
 
 class Reach(NamedTuple):
-    """The rivals' largest radii, and the unit moves that lead to the witnesses."""
+    """How far the rivals' balls may grow."""
 
+    level: float
+    """What they must stay below."""
     rho: Array
-    winner_moves: Array
-    rival_moves: Array
+    at_most: Array
+    """Radii at which the winner is known to change. If the radii are exact, these are they."""
+    moves: Array | None = None
+    """The winners' and then the rivals' moves that change it, unless `extreme` finds them."""
+
+
+class Uniform(NamedTuple):
+    """The largest radius for all options at once. The other fields are as in `Reach`."""
+
+    radius: float
+    at_most: float
+    moves: Array | None = None
 
 
 class Solver(ABC):
     """Radii for a problem that has both a winner and a rival."""
 
-    method: ClassVar[str]
+    method: ClassVar[str] = "bisection"
 
-    def __init__(self, problem: Problem) -> None:
-        self.preference = problem.preference
-        self.winners = problem.means[problem.optimal]
-        self.rivals = problem.means[~problem.optimal]
-        self.rival_values = problem.values[~problem.optimal]
+    def __init__(self, problem: Problem, balls: Balls, rivals: Indices | None = None) -> None:
+        """`rivals` may name the only ones whose radii are wanted."""
+        self.preference, self.balls = problem.preference, balls
+        self.winners = balls[problem.optimal]
+        self.rival_rows = np.flatnonzero(~problem.optimal) if rivals is None else rivals
+        runner_up = np.where(problem.optimal, -np.inf, problem.values).argmax()
+        self.runner_up, self.runner_up_score = problem.means[runner_up], problem.values[runner_up]
+
+    def without_dust(self, uniform: Array) -> float:
+        """Return one radius for all the balls, or 0 if it is too small to move any of them."""
+        widest = np.atleast_2d(self.balls.widths).max(axis=0)
+        return float(Balls(self.winners.centres[:1], widest).without_dust(uniform)[0])
 
     @abstractmethod
     def max_rho_star(self) -> float:
         """Return the largest ρ⋆ while the rivals are known exactly."""
 
     @abstractmethod
-    def uniform_radius(self) -> float:
+    def uniform_radius(self) -> Uniform:
         """Return the largest radius that is valid for all options at once."""
 
     @abstractmethod
     def reach(self, rho_star: float) -> Reach:
-        """Return each rival's largest radius, given ρ⋆."""
-
-
-def rounding(points: Array, radius: float | Array = 0.0) -> Array:
-    """Return a few units in the last place of each point's corners."""
-    error: Array = 4 * np.finfo(np.float64).eps * (np.abs(points).max(axis=-1) + radius)
-    return error
-
-
-def just_inside(points: Array, radius: float | Array) -> Array:
-    """Return a radius for each point that keeps its corners in the open ball, despite rounding."""
-    return np.maximum(radius - rounding(points, radius), 0)
+        """Return each rival's largest radius, given a finite ρ⋆."""

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from radius.checks import Array, Indices, InputError
+from radius.checks import Array, Indices, InputError, Mask
 from radius.output.cells import Columns, number
 from radius.output.text import Result, listing, subject
+from radius.preferences import Constrained
 from radius.problem import TIE, Problem, merit, winners
-from radius.radii.solver import just_inside
+from radius.radii.balls import Balls
 
 # How far past the ball to step, relative to its size. The first that changes the winner is used.
-_OVERSHOOTS = 10.0 ** np.arange(-11, -3)
+_OVERSHOOTS = [*10.0 ** np.arange(-11, -3), 1e-13, 1e-15, 0.0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,9 +67,12 @@ class Witness(Result):
                 if error
             ]
             clauses.append(f"{subject(self.problem.option_name(option))} had {listing(changes)}")
+        return f"If {', and '.join(clauses[:4])}{', …' if clauses[4:] else ''}, {self.outcome()}."
+
+    def outcome(self) -> str:
+        """Say what would follow from these estimates."""
         best = self.best
-        outcome = f"the best would be {listing(best)}" if best else "no option would be feasible"
-        return f"If {', and '.join(clauses[:4])}{', …' if clauses[4:] else ''}, {outcome}."
+        return f"the best would be {listing(best)}" if best else "no option would be feasible"
 
     def summary(self) -> list[str]:
         return [self.sentence()]
@@ -86,25 +90,34 @@ class Witness(Result):
         return np.array(self.estimates, dtype=dtype, copy=copy)
 
 
-def find_witness(problem: Problem, rho: Array, moves: Array, option: int) -> Witness:
-    """Push one option's estimate just past its radius, with the others at their worst inside.
+def find_witness(
+    problem: Problem,
+    balls: Balls,
+    radii: Array,
+    moves: Array | None,
+    rival: int,
+    *,
+    of_winner: bool,
+) -> Witness:
+    """Push an estimate just past its radius, with the others at their worst inside.
 
-    If the winner's ball has room left, as it can under thresholds, its closest rival is pushed.
+    That is the rival's estimate, or with `of_winner` the winner's. If the winner's ball has room
+    left, as it can under thresholds, the rival is pushed after all, or else both are.
     """
-    if not np.isfinite(rho[option]):
-        raise InputError("no estimates can change the winner, so there is no witness")
-    of_winner = bool(problem.optimal[option])
-    rival = int(np.where(problem.optimal, np.inf, rho).argmin()) if of_winner else option
     rows = np.append(np.flatnonzero(problem.optimal), rival)
-    means = problem.means[rows]
-    size = max(float(np.abs(means).max()), float(rho[rows].max())) or 1.0
-    is_rival = rows == rival
+    is_rival, means = rows == rival, problem.means[rows]
+    balls, radii, moves = balls[rows], radii[rows], None if moves is None else moves[rows]
+    size = max(float(np.abs(means).max()), float(balls.reach(radii).max())) or 1.0
+    widest = balls.widths.max(axis=-1)
+    sizes = size / np.where(widest > 0, widest, 1)
     pushes = [~is_rival, is_rival] if of_winner else [is_rival]
     # On a plateau of f a rival may only ever draw level, which is a change all the same.
-    for strictly, pushed, overshoot in product([True, False], pushes, _OVERSHOOTS):
-        radii = np.where(pushed, rho[rows] + overshoot * size, just_inside(means, rho[rows]))
-        errors = radii[:, None] * moves[rows]
-        if _upsets(problem, means + errors, strictly=strictly):
+    for strictly, pushed, overshoot in [
+        *product([True, False], pushes, _OVERSHOOTS),
+        *product([False], [rows >= 0], _OVERSHOOTS),
+    ]:
+        points = worst_points(problem, balls, radii + pushed * overshoot * sizes, moves, is_rival)
+        if _upsets(problem, points, strictly=strictly):
             break
     else:
         raise InputError(
@@ -112,13 +125,27 @@ def find_witness(problem: Problem, rho: Array, moves: Array, option: int) -> Wit
         )
     # Keep only the errors that are needed, so that the witness can be told in a sentence.
     for group, objective in product([~pushed, pushed], range(means.shape[1])):
-        fewer = errors.copy()
-        fewer[group, objective] = 0
-        if _upsets(problem, means + fewer, strictly=strictly):
-            errors = fewer
+        fewer = points.copy()
+        fewer[group, objective] = means[group, objective]
+        if _upsets(problem, fewer, strictly=strictly):
+            points = fewer
     estimates = problem.means.copy()
-    estimates[rows] = means + errors
+    estimates[rows] = points
     return Witness(problem, estimates)
+
+
+def worst_points(
+    problem: Problem, balls: Balls, radii: Array, moves: Array | None, is_rival: Mask
+) -> Array:
+    """Return the point of each ball that does the winner most harm: by its move, if it has one."""
+    preference, (low, high) = problem.preference, balls.inner_box(radii)
+    if not problem.optimal.any():
+        assert isinstance(preference, Constrained)
+        return np.clip(np.clip(balls.centres, preference.lower, preference.upper), low, high)
+    if moves is not None:
+        return np.clip(balls.at(radii, moves), low, high)
+    highest, lowest = (preference.extreme(low, high, sign) for sign in (1, -1))
+    return np.where(is_rival[:, None], highest, lowest)
 
 
 def _upsets(problem: Problem, points: Array, *, strictly: bool) -> bool:

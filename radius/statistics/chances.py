@@ -86,5 +86,6 @@ def _binary_means(summaries: Summaries, objective: int, scores: Array) -> Array:
 
 def _wins(merits: Array) -> Array:
     """Count each option's wins over draws × K merits. Tied options split a win."""
-    best = (merits >= merits.max(axis=1, keepdims=True) - TIE) & np.isfinite(merits)
+    top = merits.max(axis=1, keepdims=True)
+    best = (merits >= top - TIE * np.abs(top)) & np.isfinite(merits)
     return (best / np.maximum(best.sum(axis=1, keepdims=True), 1)).sum(axis=0)

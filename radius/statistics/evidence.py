@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from radius.checks import Array, Indices, Mask
-from radius.preferences import Constrained, Linear, Preference, Weighted
+from radius.preferences import Constrained, Formula, Linear, Preference, Weighted
+from radius.radii.proofs import score_bounds
 from radius.statistics.intervals import confidence_limits
 from radius.statistics.linear_scores import LinearScore
 from radius.statistics.samples import Sample, Summaries
@@ -35,8 +36,12 @@ class Evidence:
         """K × d: the errors that matter, and of which the sample tells nothing."""
         summaries, inner = self.sample.summaries, self.preference.unconstrained
         matters = inner.weights > 0 if isinstance(inner, Weighted) else np.True_
+        if isinstance(inner, Formula):
+            matters = np.isin(inner.objectives, inner.names)
         if isinstance(self.preference, Constrained):
-            matters = matters | np.isfinite(self.preference.lower)
+            matters = (
+                matters | np.isfinite(self.preference.lower) | np.isfinite(self.preference.upper)
+            )
         return np.isnan(summaries.spreads) & ~summaries.is_binary & matters
 
     @cached_property
@@ -54,21 +59,27 @@ class Evidence:
 
         It is infinite if the rival surely misses a threshold.
         """
-        best = self.corner(rivals, rivals_extra, 1)
+        preference, box = self.preference, self._box(rivals, rivals_extra)
+        if isinstance(preference, Constrained):
+            box = preference.clipped(*box)
         if self.champion is None:
-            lead = np.full(best.shape[:-1], -np.inf)
+            lead = np.full(box[0].shape[:-1], -np.inf)
         elif self._linear is None:
-            worst = self.corner(np.array([self.champion]), champions_extra, -1)
-            lead = self.preference.unconstrained(worst) - self.preference.unconstrained(best)
+            own = self._box(np.array([self.champion]), champions_extra)
+            lead = score_bounds(preference, *own, -1) - score_bounds(preference, *box, 1)
         else:
             lead = self._leads_by_part(rivals, champions_extra, rivals_extra).sum(axis=-1)
-        return np.where(self.preference.feasible(best), lead, np.inf)
+        return np.where(preference.feasible(box[0]), lead, np.inf)
 
     def surely_feasible(self, extra: Indices) -> Mask:
-        """Say whether the champion's worst corner meets every threshold, after extra runs."""
+        """Say whether the champion's intervals meet every threshold, after extra runs."""
         if self.champion is None:
             return np.ones(extra.shape, dtype=bool)
-        return self.preference.feasible(self.corner(np.array([self.champion]), extra, -1))
+        low, high = self._box(np.array([self.champion]), extra)
+        return self.preference.feasible(low) & self.preference.feasible(high)
+
+    def _box(self, options: Indices, extra: Indices) -> tuple[Array, Array]:
+        return self.corner(options, extra, -1), self.corner(options, extra, 1)
 
     def error_rate(self, counts: Indices) -> Array:
         """Return the chance of error that each limit may have, by Bonferroni's inequality."""
@@ -93,6 +104,8 @@ class Evidence:
     @cached_property
     def _linear(self) -> LinearScore | None:
         inner = self.preference.unconstrained
+        if isinstance(inner, Formula) and inner.monotone and inner.coefficients is not None:
+            return LinearScore(self.sample, inner.coefficients)
         return LinearScore(self.sample, inner.weights) if isinstance(inner, Linear) else None
 
 

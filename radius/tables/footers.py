@@ -51,7 +51,7 @@ def find_footers(labels: Labels, values: Array, usable: Mask) -> tuple[Mask, lis
         above = np.flatnonzero(~is_footer[:row])
         is_sum = _is_exact_sum(values[row], values[above[usable[above]]])
         is_footer[row] = _fits_its_name(_word(name), values[row], values[above], usable[above]) or (
-            is_sum and _significant_digits(values[row]) >= _TELLING_DIGITS
+            is_sum and _total_significant_digits(values[row]) >= _TELLING_DIGITS
         )
         if not is_footer[row] and (is_sum or _is_summary(_word(name))):
             doubtful.append(name)
@@ -120,6 +120,7 @@ def _sums_up(row: Array, group: Array, usable: Mask) -> bool:
 
 
 def _fits_its_name(word: str, row: Array, above: Array, usable: Mask) -> bool:
+    """Say whether a row is the statistic that it is named after, or a row of directions ±1."""
     if word in _STATISTICS:
         return bool(_is_statistic(_STATISTICS[word], row, above, usable).all())
     return bool(_DIRECTIONS.fullmatch(word) and (np.abs(row) == 1).all())
@@ -138,7 +139,7 @@ def _is_statistic(statistic: Callable[..., Any], row: Array, group: Array, usabl
 def _leeway(figure: float, column: Array) -> float:
     """Return how far rounding may have taken a footer's figure from the exact statistic."""
     own = float(rounding_error(np.array([figure]))[0])
-    if _significant_digits(np.array([figure])) >= 3:
+    if _total_significant_digits(np.array([figure])) >= 3:
         return own
     # 0.8 may be 0.80 without its zero, so it is held to the decimals of the rows above.
     finest = min(own, float(rounding_error(column[:1000]).min()))
@@ -150,12 +151,13 @@ def _is_exact_sum(row: Array, above: Array) -> bool:
     return bool(enough_terms and np.isclose(row, above.sum(axis=0), rtol=1e-9, atol=0).all())
 
 
-def _significant_digits(figures: Array) -> int:
+def _total_significant_digits(figures: Array) -> int:
     mantissas = (f"{abs(figure):.12e}".split("e")[0] for figure in figures)
     return sum(len(mantissa.replace(".", "").rstrip("0")) for mantissa in mantissas)
 
 
 def _word(name: str) -> str:
+    """Return a name's first part, folded, and without a final colon or full stop."""
     return fold(name.split(" / ")[0]).rstrip(":.")
 
 

@@ -33,6 +33,9 @@ def table_from_grid(
     body = rows[layout.start :]
     if not body:
         raise InputError("the table has no rows of data")
+    for line, row in enumerate(body, layout.start + 1):
+        if any(cell != "" for cell in row[len(layout.names) :]):
+            raise InputError(f"row {line} has more cells than the header's {len(layout.names)}")
     cells = [column[1:] for column in zip_longest(layout.names, *body, fillvalue="")]
     sample = (cell for at in layout.numeric for cell in cells[at][:HEAD_ROWS])
     convention = convention_of((cell for cell in sample if isinstance(cell, str)), hints.decimal)

@@ -50,7 +50,7 @@ def find_layout(head: Sequence[Sequence[str]], wanted: Collection[str]) -> Layou
         names = [" ".join(name.split()) or str(at) for at, name in enumerate(rows[header], 1)]
     if titles := [at for at, row in enumerate(rows[:top], 1) if any(row)]:
         findings.append(TitleSkipped(titles))
-    return Layout(names, start, tuple(findings), numeric, _full_rows(kinds[start:], numeric))
+    return Layout(names, start, tuple(findings), numeric, _count_full_rows(kinds[start:], numeric))
 
 
 def _header_row(
@@ -70,9 +70,9 @@ def _header_row(
         score = len(asked & set(map(fold, row))), len(titles) if numeric else _filled(row)
         if not below_numbers and score > best and (_filled(row) > 1 or not wide or score[0]):
             header, best = index, score
-        elif not any(row) and _full_rows(kinds[header or 0 : index], numeric) < 2:
+        elif not any(row) and _count_full_rows(kinds[header or 0 : index], numeric) < 2:
             below_numbers = False
-        elif _full_rows([row_kinds], numeric):
+        elif _count_full_rows([row_kinds], numeric):
             below_numbers = True
     return header
 
@@ -86,7 +86,7 @@ def _usual_kinds(kinds: list[list[Kind]], width: int) -> list[Kind]:
     return [max(column, key=column.__getitem__) for column in votes]
 
 
-def _full_rows(kinds: list[list[Kind]], numeric: list[int]) -> int:
+def _count_full_rows(kinds: list[list[Kind]], numeric: list[int]) -> int:
     return sum(bool(numeric) and all(row[at] in NUMERIC for at in numeric) for row in kinds)
 
 

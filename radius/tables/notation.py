@@ -59,7 +59,7 @@ def kind_of(cell: str) -> Kind:
     if _DATE.match(cell):
         return Kind.DATE
     found = re.match(QUANTITY, cell)
-    if not found or not _marks(found["digits"]):
+    if not found or not _possible_decimal_marks(found["digits"]):
         return Kind.WORD
     return Kind.QUANTITY if found["prefix"] or found["suffix"] else Kind.NUMBER
 
@@ -70,9 +70,13 @@ def evident_marks(cells: Iterable[str]) -> set[str]:
     >>> evident_marks(["1,234", "5"]), evident_marks(["1,234", "0,5"])
     (set(), {','})
     """
-    readings = (_marks(found["digits"]) for cell in cells if (found := re.match(QUANTITY, cell)))
+    readings = (
+        _possible_decimal_marks(found["digits"])
+        for cell in cells
+        if (found := re.match(QUANTITY, cell))
+    )
     return {marks[0] for marks in readings if len(marks) == 1}
 
 
-def _marks(digits: str) -> list[str]:
+def _possible_decimal_marks(digits: str) -> list[str]:
     return [mark for mark, pattern in DIGITS.items() if re.match(pattern, digits)]

@@ -95,7 +95,10 @@ def _period(kinds: Indices, options: Indices) -> int:
 
 
 def _in_long_stretch(earlier: Indices, rare: Mask, varies: Mask) -> Mask:
-    """Mark the stretches of rare runs that repeat earlier ones in the same order."""
+    """Mark the stretches of rare runs that repeat earlier ones in the same order.
+
+    `earlier` is each run's previous equal one, and `varies` marks those whose option has others.
+    """
     continues = np.append(False, rare[1:] & rare[:-1] & (np.diff(earlier) == 1))
     stretch = np.cumsum(~continues)
     after_original = np.arange(len(earlier)) - earlier >= np.bincount(stretch)[stretch]

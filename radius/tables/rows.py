@@ -103,7 +103,7 @@ def _without_empty_rows(
 
 
 def _captions(table: Table, places: Indices, columns: Sequence[int]) -> Labels | None:
-    """Return an unused first column of text, where options that are numbered have their Total."""
+    """Return the first column if it is unused text: a "Total" may stand there."""
     if 0 in columns or isinstance(table.columns[0], NumberColumn):
         return None
     codes, names = table.columns[0].labels()
@@ -121,6 +121,7 @@ def _named(table: Table, places: Indices, labels: Labels | None) -> tuple[Indice
 
 
 def _numbers(table: Table, column: int, places: Indices) -> Numbers:
+    """Read a column as numbers. Hidden rows are skipped if they would make it unreadable."""
     name, cells = table.names[column], table.columns[column]
     if cells.clash:
         raise InputError(f"column {name!r} mixes units: {cells.clash}. Use one unit throughout")
@@ -191,7 +192,7 @@ def _empty(table: Table, places: Indices) -> Mask:
 def _missing(
     table: Table, columns: Sequence[int], places: Indices, values: Array
 ) -> dict[int, str]:
-    """Say for each row that lacks a number what stands there instead."""
+    """Say for each row that lacks a number what stands there. Refuse a second header."""
     causes: dict[int, list[str]] = {}
     for column, numbers in zip(columns, values.T, strict=True):
         lacking = np.flatnonzero(~np.isfinite(numbers))

@@ -72,6 +72,9 @@ def source_bytes(source: Source) -> bytes:
                 return source_bytes(file)
         except OSError as error:
             raise InputError(f"cannot read {source}: {error.strerror}") from None
-    data = source if isinstance(source, bytes) else source.read(MOST_BYTES + 1)
+    try:
+        data = source if isinstance(source, bytes) else source.read(MOST_BYTES + 1)
+    except UnicodeDecodeError as error:
+        raise InputError(f"the file is not {error.encoding}: give its name instead") from None
     refuse_beyond(len(data), MOST_BYTES, "bytes")
     return data.encode() if isinstance(data, str) else data

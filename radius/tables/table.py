@@ -129,7 +129,9 @@ def suggestion(wanted: str, known: Sequence[str]) -> str:
     by_fold = {fold(name): name for name in known[:5000]}
     nearest = difflib.get_close_matches(fold(wanted), by_fold, n=1)
     if not nearest:
-        nearest = [name for name in by_fold if fold(wanted) in name or name in fold(wanted)]
+        nearest = [
+            name for name in by_fold if name and (fold(wanted) in name or name in fold(wanted))
+        ]
     if nearest:
         return f"Did you mean {by_fold[nearest[0]]!r}?"
     return f"Choose from {listing([repr(name) for name in known[:5000]], most=12)}."

@@ -125,7 +125,7 @@ class _Reading:
         )
         if meant.any():
             raise InputError(
-                f"column {self.name!r}: {self._where(places[meant][0])} cannot be read "
+                f"column {self.name!r}: {self._quoted_with_row(places[meant][0])} cannot be read "
                 "as one number"
             )
 
@@ -134,7 +134,11 @@ class _Reading:
     ) -> tuple[str, tuple[Finding, ...]]:
         """Return the mark that some cell needs, or else the one that the convention suggests."""
         only = {".": fits["."] & ~fits[","], ",": fits[","] & ~fits["."]}
-        needed = {mark: self._where(cells.argmax()) for mark, cells in only.items() if cells.any()}
+        needed = {
+            mark: self._quoted_with_row(cells.argmax())
+            for mark, cells in only.items()
+            if cells.any()
+        }
         other = "," if convention.mark == "." else "."
         if convention.forced and other in needed:
             raise InputError(
@@ -151,7 +155,7 @@ class _Reading:
         self, either_way: Mask, convention: Convention
     ) -> tuple[str, tuple[Finding, ...]]:
         """Return the mark for a column in which every separator is as in 1,234."""
-        cells, example = self.cells.filter(either_way), self._where(either_way.argmax())
+        cells, example = self.cells.filter(either_way), self._quoted_with_row(either_way.argmax())
         first = cells[0].as_py()
         mark = convention.mark_for(first)
         # No price has three decimals, so the delimiter is no reason to read one that way.
@@ -169,16 +173,17 @@ class _Reading:
         return mark, (CommaAssumed(self.name, example, is_decimal=mark == ","),)
 
     def _unit(self, units: Strings, counted: Mask) -> str:
+        """Return the one unit of the counted cells, or refuse a mixture."""
         places = np.flatnonzero(counted)
         if not len(places):
             return ""
         unit = units[places[0]].as_py()
         if len(other := places[_mask(pc.not_equal(units.take(places), unit))]):
-            both = f"{self._where(places[0])} and {self._where(other[0])}"
+            both = f"{self._quoted_with_row(places[0])} and {self._quoted_with_row(other[0])}"
             raise InputError(f"column {self.name!r} mixes units: {both}. Use one unit throughout")
         return unit
 
-    def _where(self, cell: int | np.integer[Any]) -> str:
+    def _quoted_with_row(self, cell: int | np.integer[Any]) -> str:
         line = self.lines[np.argmax(self.codes == cell)]
         return f"{self.cells[int(cell)].as_py()[:40]!r} in row {line}"
 

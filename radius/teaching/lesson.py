@@ -31,7 +31,7 @@ MOST_EPISODES = 100_000
 
 _WEIGHTS, _RADII = 21, 8  # the stops of the two sliders
 _REPETITIONS, _CHECKPOINTS = 50, 40
-_RIVALS_SHOWN = 4
+_RIVALS_SHOWN = 3
 _FOLDER = Path(__file__).parent
 
 
@@ -103,7 +103,7 @@ def _weight_stops(decision: Analysis) -> tuple[list[Array], int]:
     varying = ~decision.scale.constant
     given = np.where(varying, decision.scoring.objectives.weights, 0)
     own = np.arange(len(given)) == _moved_objective(decision)
-    if varying.sum() < 2 or not given.any():
+    if varying.sum() < 2 or not given.any() or not decision.scoring.is_weighted:
         return [decision.scoring.objectives.weights], 0
     rest = np.where(own, 0, given) if given[~own].any() else varying & ~own
     shares, start = _stops_through(np.linspace(0, 1, _WEIGHTS), given[own].sum() / given.sum())
@@ -146,7 +146,7 @@ def _frames(
 
 def _frame(bounds: rd.RegretBounds, run: rd.Simulation, scale: Scale) -> dict[str, Any]:
     radii, problem = bounds.radii, bounds.problem
-    witness = None if problem.optimal.all() else radii.witness()
+    witness = radii.witness() if radii.has_witness else None
     if len(problem.objectives) == 2:
         broken = figures.balls.chart(radii, witness, scale=scale)
     else:
@@ -179,10 +179,14 @@ def _worked(bounds: rd.RegretBounds) -> str:
     """Return Proposition 1 with the closest rivals' numbers, all the bounds, and the premises."""
     worked, names = rd.worked_out(bounds), bounds.problem.options
     closest_first = np.argsort(worked.formula.gaps, kind="stable").tolist()
-    terms = {key: [cells[at] for at in closest_first] for key, cells in worked.columns().items()}
+    # A column for each rival, so that the table fits a phone.
+    (_, rivals), *rows = worked.columns().items()
+    terms = {"term": [heading for heading, _ in rows]}
+    for place, at in enumerate(closest_first[:_RIVALS_SHOWN], 1):
+        terms[f"{place}. {subject(short(rivals[at], 12))}"] = [cells[at] for _, cells in rows]
     return "".join([
         typeset_paragraphs([bounds.summary()[0], *worked.summary()], names),
-        html_table(terms, "The closest rivals, whose gaps in score are Δ", _RIVALS_SHOWN),
+        html_table(terms, "The rivals with the smallest gaps"),
         html_table(bounds.totals(), "The bounds"),
         typeset_paragraphs(checklist(bounds), names),
     ])  # fmt: skip

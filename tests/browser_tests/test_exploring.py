@@ -144,6 +144,27 @@ def test_an_upload_stays_text_and_stays_private(visit):
     expect(page.locator(".st-key-once-pick-3")).to_contain_text("![i](/x.png)")
 
 
+def test_back_after_a_hand_over_returns_to_the_table(visit):
+    page = visit("data")
+    page.get_by_role("button", name="Explore these options").click()
+    expect(headline(page)).to_contain_text("is best, as long as")
+    settle(page)
+    page.evaluate("history.back()")
+    expect(page.get_by_role("button", name="Report")).to_be_visible()
+
+
+def test_a_typed_formula_moves_the_picture_and_travels_in_the_link(visit):
+    page = visit(f"?preset=f1&{QUICK}")
+    page.get_by_role("textbox", name="Formula").fill("precision / recall")
+    page.keyboard.press("Enter")
+    expect(headline(page)).to_contain_text("B is best")
+    expect(main_part(page)).to_contain_text("certified")
+    settle(page)
+    expect(headline(visit(page.evaluate("location.href")))).to_contain_text("B is best")
+    choose(page, "Thresholds", "precision at most")
+    expect(headline(page)).to_contain_text("C is best")
+
+
 def test_a_table_given_to_the_command_opens_and_survives_a_reload(visit, tmp_path):
     (tmp_path / "cars.csv").write_text("car,range,price\nAlto,500,60\nBrio,400,30\nCity,300,40\n")
     with served(str(tmp_path / "cars.csv"), "--max", "range", "--min", "price") as root:
@@ -166,3 +187,10 @@ def test_nothing_is_cut_off_on_a_phone(visit, path):
     assert 300 < max(edges) <= 390
     totals = page.locator(".rows", has_text="premises hold")
     assert all(totals.evaluate_all("all => all.map(one => one.scrollWidth <= one.clientWidth)"))
+    first_link, opener = (
+        page.get_by_role("link", name="Explore"),
+        page.get_by_test_id("stExpandSidebarButton"),
+    )
+    assert (
+        sum(opener.bounding_box()[key] for key in ("x", "width")) <= first_link.bounding_box()["x"]
+    )

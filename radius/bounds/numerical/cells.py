@@ -60,7 +60,7 @@ class Posteriors:
         spreads = np.sqrt(np.maximum(covariance.diagonal(), np.finfo(np.float64).tiny))
         return np.clip(covariance / np.outer(spreads, spreads), -1, 1)
 
-    def luck(self, direction: Array, ends: Array, sign: int) -> Array:
+    def extreme_noise_sums(self, direction: Array, ends: Array, sign: int) -> Array:
         """Return nodes × cells: the most (sign 1) or least (−1) that v·(S − nμ) is in each cell."""
         if not self._bernoulli:
             variance = max(float(direction @ self.covariance @ direction), 0)
@@ -73,7 +73,7 @@ class Posteriors:
             luck[row] = _binomial_luck(trials, chances, direction[counted], tails)
         return sign * luck
 
-    def scores(self, direction: Array, offsets: Array, luck: Array) -> Array:
+    def gate_z_scores(self, direction: Array, offsets: Array, luck: Array) -> Array:
         """Return levels × nodes × cells of u, where a sample passes the gate with chance Φ(u)."""
         nodes, along = self.nodes[:, None], self.mean @ direction
         root = np.sqrt(nodes + 1)
@@ -121,5 +121,6 @@ def _trimmed(law: NDArray[Any], negligible: float) -> tuple[Array, int]:
 
 @lru_cache(maxsize=256)
 def _log_choices(trials: int) -> Array:
+    """Return ln C(n, k) for k = 0, ..., n."""
     log_factorials = gammaln(np.arange(1, trials + 2))
     return log_factorials[-1] - log_factorials - log_factorials[::-1]

@@ -104,12 +104,13 @@ def _groups(gates: Gates, posteriors: Posteriors) -> list[list[int]]:
 
 
 def _part(posteriors: Posteriors, gates: Gates, group: list[int], horizon: float) -> _Part:
+    """Tabulate the chances to pass one gate or two, and the masses of their cells."""
     ends = [cell_ends(width, 1e-3 / horizon) for width in _CELL_WIDTHS[len(group)]]
     passing, typical = [], np.ones(1)
     for gate, cells in zip(group, ends, strict=True):
         direction = gates.directions[gate]
-        luckiest = posteriors.luck(direction, cells, 1)
-        chances = ndtr(posteriors.scores(direction, gates.offsets[:, gate], luckiest))
+        luckiest = posteriors.extreme_noise_sums(direction, cells, 1)
+        chances = ndtr(posteriors.gate_z_scores(direction, gates.offsets[:, gate], luckiest))
         passing.append(chances.astype(np.float32))
         typical = typical * chances[:, :, np.searchsorted(cells, _TYPICAL_SCORE[len(group)])]
     if len(group) == 1:

@@ -33,6 +33,7 @@ class Levels:
         return self.exact or self._around(option, self.shifts[0], union=True)
 
     def _around(self, option: int, shifts: Array, *, union: bool) -> Gates:
+        """Return a gate for each objective, at the option's mean plus each level's shift."""
         mean = self.problem.means[option]
         return Gates(np.eye(len(mean)), mean + shifts[option, :, None], union)
 

@@ -72,7 +72,9 @@ def _log_norms(
     ends = cell_ends(0.025, max(1e-4 * np.exp(-log_caps[-1]) / caps[-1], 1e-290))
     masses, beyond = cell_masses(ends), ndtr(-ends[-1])
     distinct, level_of = np.unique(offsets, return_inverse=True)
-    scores = posteriors.scores(direction, distinct, posteriors.luck(direction, ends, -1))
+    scores = posteriors.gate_z_scores(
+        direction, distinct, posteriors.extreme_noise_sums(direction, ends, -1)
+    )
     with np.errstate(over="ignore"):
         excess = np.expm1(-power * log_ndtr(scores))
         means = [np.minimum(excess, most) @ masses + beyond * most for most in np.expm1(log_caps)]

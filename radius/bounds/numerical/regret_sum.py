@@ -53,6 +53,7 @@ def trivial_fallback(problem: Problem, horizon: Array, cause: Finding) -> Numeri
 
 
 def _integrate(problem: Problem, noise: Noise, horizons: Array) -> tuple[Array, Array]:
+    """Return the bound on regret for each horizon, and horizons × K bounds on plays."""
     # These load SciPy, which `import radius` should not wait for.
     from radius.bounds.numerical.high_plays import high_plays
     from radius.bounds.numerical.levels import choose_levels

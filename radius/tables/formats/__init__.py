@@ -24,11 +24,14 @@ Recogniser = Callable[[bytes], bool]
 _FORMATS: list[tuple[Recogniser, Reader]] = []
 
 
-def file_format(recognises: Recogniser) -> Callable[[Reader], Reader]:
-    """Register a reader for the files whose content `recognises` accepts."""
+def file_format(recognises: Recogniser, *, last_resort: bool = False) -> Callable[[Reader], Reader]:
+    """Register a reader for the files whose content `recognises` accepts.
+
+    A `last_resort`, which claims a whole family of files, is asked after all the others.
+    """
 
     def register(reader: Reader) -> Reader:
-        _FORMATS.append((recognises, reader))
+        _FORMATS.insert(len(_FORMATS) if last_resort else 0, (recognises, reader))
         return reader
 
     return register

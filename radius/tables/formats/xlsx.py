@@ -58,7 +58,7 @@ def _opened(data: bytes) -> Iterator[tuple[CalamineWorkbook, zipfile.ZipFile]]:
         raise InputError(f"the workbook cannot be opened as xlsx: {error}") from None
 
 
-@file_format(is_archive)
+@file_format(is_archive, last_resort=True)
 def read_xlsx(data: bytes, hints: Hints) -> Table:
     """Read the named sheet, or else the only one that holds a table with the wanted columns."""
     with _opened(data) as (book, archive):
@@ -68,7 +68,7 @@ def read_xlsx(data: bytes, hints: Hints) -> Table:
             name: grid_layout(sheet.to_python(skip_empty_area=False, nrows=HEAD_ROWS), hints)
             for name, sheet in sheets.items()
         }
-        name = _chosen(layouts, hints.wanted)
+        name = _likeliest_sheet(layouts, hints.wanted)
         header = layouts[name].start
         rows = _rows(sheets[name], header)
     table = table_from_grid(rows, hints, lambda column: looks[name].shown(column + 1, header))
@@ -96,16 +96,17 @@ def _rows(sheet: Any, header: int) -> list[list[Any]]:
     return rows
 
 
-def _chosen(layouts: dict[str, Layout], wanted: Collection[str]) -> str:
-    def promise(name: str) -> tuple[int, bool, bool]:
+def _likeliest_sheet(layouts: dict[str, Layout], wanted: Collection[str]) -> str:
+    def rank(name: str) -> tuple[int, bool, bool]:
+        """Rank by the wanted columns that a sheet has, and then by its rows of numbers."""
         layout = layouts[name]
         known = set(map(fold, layout.names)) & set(map(fold, wanted))
         return len(known), layout.full_rows > 1, layout.full_rows > 0
 
     if not layouts:
         raise InputError("the workbook has no visible sheet")
-    best = max(map(promise, layouts))
-    names = [name for name in layouts if promise(name) == best]
+    best = max(map(rank, layouts))
+    names = [name for name in layouts if rank(name) == best]
     if len(names) > 1 and any(best):
         sheets = listing([repr(name) for name in names], most=12)
         raise InputError(

@@ -102,6 +102,7 @@ class _Scanner:
                 self._looks.hidden_rows.add(self._row)
 
     def _value(self) -> None:
+        """Note that the present cell is filled: its unit, and how large it makes the sheet."""
         # calamine makes room for every cell up to the last value, however few are filled.
         if self._column > self._width:
             self._width = self._column
