@@ -42,6 +42,8 @@ def place_labels(chart: Chart, width: float, height: float) -> list[Placed]:
             if label.centred
             else _SIDES * (half + np.where(_SIDES.all(axis=1), 3, 7)[:, None])
         )
+        if label.centred and ((anchor >= 0) & (anchor <= size)).all():
+            offsets += np.clip(anchor, half, np.maximum(size - half, half)) - anchor
         centres = anchor + offsets
         inside = ((centres >= half - 1) & (centres <= size - half + 1)).all(axis=1)
         clashes = (

@@ -33,7 +33,6 @@ _EDGES = np.array(
     [pair for pair in combinations(_CORNERS, 2) if np.abs(pair[0] - pair[1]).sum() == 2]
 )
 _MOST_CUBES = 4
-_SMALL_CUBE = 0.6
 _RIVAL_LEGENDS = {False: "closest rival's ball", True: "other balls"}
 
 
@@ -83,18 +82,12 @@ def cubes(
     def flat(points: Array) -> Array:
         return (points - middle) @ view / (high - low)
 
-    def place_of_name(option: int) -> Array:
-        """Name an option at its dot, or outside its cube if that is small and would hide it."""
-        corners = flat(problem.means[option] + radii.reach([option]) * _CORNERS)
-        is_small = np.ptp(corners, axis=0).max() < _SMALL_CUBE
-        return corners[corners.sum(axis=1).argmax()] if is_small else flat(problem.means[option])
-
     marks: list[Mark] = [
         Line("muted", flat(strokes(middle + (high - middle) * _EDGES)), 1, opacity=0.4)
     ]
     marks += [replace(mark, xy=flat(mark.xy)) for mark in solid]
     marks += [
-        Label(role_of(problem, at), place_of_name(at), short(problem.option_name(at)))
+        Label(role_of(problem, at), flat(problem.means[at]), short(problem.option_name(at)))
         for at in named
     ]
     for objective, name in enumerate(problem.objectives):
