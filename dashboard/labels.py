@@ -20,7 +20,9 @@ LABELS = {
     "count": "Number of runs behind each row",
     "exact": "Exact columns",
     "confidence": "Confidence",
-    "indifference": "Indifference, in score",
+    "indifference": "A lead too small to matter",
+    "folds": "Folds of cross-validation",
+    "failures": "Share of failed runs allowed",
     "sequential": "I ask again after every few runs",
     "sheet": "Sheet",
     "decimal": "Decimal mark",
@@ -35,7 +37,9 @@ def as_control(remedy: Remedy) -> str:
     label, value = f"“{LABELS.get(remedy.name, remedy.name)}”", remedy.value
     if value is None or value is True:
         return label
-    if isinstance(value, dict):
+    if isinstance(value, tuple):
+        value = ", ".join(map(str, value))
+    elif isinstance(value, dict):
         value = ", ".join(f"{column} {_written(entry)}" for column, entry in value.items())
     return f"{label} ({value})"
 

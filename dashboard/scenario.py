@@ -128,7 +128,9 @@ class Scenario:
 
     example: Literal["compressors", "paper"] | None = "compressors"
     """The table on the own-data page, or None for an uploaded one."""
-    request: Request = field(default_factory=lambda: Request().for_table("compressors"))
+    request: Request = field(
+        default_factory=lambda: replace(Request().for_table("compressors"), ranges={})
+    )
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -7,12 +7,16 @@ command line, and as a control on a page.
 from collections.abc import Callable
 from dataclasses import dataclass
 
-_OUTPUTS = {"excluded": "Decision.excluded", "all_options": "Decision.to_frame()"}
+_OUTPUTS = {
+    "excluded": "Decision.excluded",
+    "all_options": "Decision.to_frame()",
+    "full": "print(decision)",
+}
 
 
 @dataclass(frozen=True)
 class Remedy:
-    """A field of `Request`, perhaps with a value for it, or an output: excluded or all_options."""
+    """A field of `Request`, perhaps with a value for it, or one of the outputs above."""
 
     name: str
     value: object = None

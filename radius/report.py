@@ -5,6 +5,7 @@ from base64 import b64encode
 from html import escape
 
 from radius.decision import Analysis
+from radius.decision.request import SETTINGS
 from radius.figures import Chart, image
 from radius.figures.choices import decision_charts
 from radius.output.export import csv_file
@@ -52,9 +53,10 @@ def html_report(decision: Analysis, source: str = "", spell: Speller = as_keywor
         The HTML.
     """
     charts = decision_charts(decision)
-    parts = [_HEAD, paragraphs([f"Table: {source}"] if source else [])]
-    for section in sections(decision, spell, _OPTIONS_SHOWN):
-        parts.append(_section(section, charts.get(section.topic)))
+    parts = [
+        _section(each, charts.get(each.topic)) for each in sections(decision, spell, _OPTIONS_SHOWN)
+    ]
+    parts = [_HEAD, parts[0], _origin(decision, source, spell), *parts[1:]]
     if len(decision.measured.options) <= _OPTIONS_EMBEDDED:
         table = _data("text/csv", csv_file(full_table(decision)))
         data = f'<a download="options.csv" href="{table}">All options as CSV</a>'
@@ -67,6 +69,15 @@ def html_report(decision: Analysis, source: str = "", spell: Speller = as_keywor
         "tolerances and the verdict are not in their paper.</p>"
     )
     return "\n".join(parts)
+
+
+def _origin(decision: Analysis, source: str, spell: Speller) -> str:
+    """Name the table, and every setting that the answer was made with."""
+    changes = decision.request.changes()
+    settings = [spell(Remedy(name, changes[name])) for name in changes if SETTINGS[name].group]
+    lines = [f"Table: {source}"] if source else []
+    lines.append(f"Filters and settings: {' '.join(settings) or 'none'}")
+    return html_section("Made from", paragraphs(lines), level=2, caution=False)
 
 
 def _section(section: Section, chart: Chart | None) -> str:

@@ -150,7 +150,7 @@ def test_names_stay_text(run, nasty, tmp_path):
 def test_an_ascii_locale_still_prints():
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     out = subprocess.check_output(
-        [sys.executable, "-m", "radius", "analyze", "paper"], env=environment
+        [sys.executable, "-m", "radius", "analyze", "paper", "--full"], env=environment
     )
     assert "ρ⋆ = 0.01066" in out.decode()
 

@@ -152,6 +152,6 @@ def test_bare_weights_follow_the_order_of_all_the_flags(table, capsys):
     table.write_text("m,latency,accuracy\nfast,1,1\ngood,2,2\n")
     request = ["analyze", "t.csv", "--weights", "3,1"]
     assert main([*request, "--min", "latency", "--max", "accuracy"]) == 0
-    assert "Best: fast" in capsys.readouterr().out
+    assert "fast is best" in capsys.readouterr().out
     assert main([*request, "--max", "accuracy", "--min", "latency"]) == 2
     assert "--weights accuracy=3,latency=1" in capsys.readouterr().err

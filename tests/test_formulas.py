@@ -30,6 +30,7 @@ PAIR = [[0.8, 0.9], [0.3, 0.35]]
         ("x1 − 2×x2", -4),
         ("min(x1, x2, 1.5e0) + max(x1,x2)", 4.5),
         ("abs(x1 - x2) * sqrt(8*x1) + log(exp(x2))", 7),
+        ("max(1,2*x1) + min(x1^2,3)", 7),
         ("`x1` +\n .5", 2.5),
         ("sqrt(x1 - x2)", -np.inf),
     ],
@@ -163,12 +164,16 @@ def test_numpy_arithmetic_is_certified(f):
     assert rd.preference_radii(rd.Problem(PAIR, rd.Custom(f))).certified
 
 
+def patched(x):
+    return np.nan_to_num(np.log(abs(x[0] + 0.1) - 1e-4))
+
+
 def lying(x):
     return x[..., 0] if x.dtype == object else x[..., 1]
 
 
 @pytest.mark.parametrize(
-    "f", [lambda x: np.where(x[0] > 0.5, x[1], 0), lambda x: min(x), np.median, lying]
+    "f", [lambda x: np.where(x[0] > 0.5, x[1], 0), lambda x: min(x), np.median, lying, patched]
 )
 def test_a_function_that_cannot_be_enclosed_says_so(f):
     radii = rd.preference_radii(rd.Problem(PAIR, rd.Custom(f)))
@@ -185,6 +190,28 @@ def test_a_declaration_is_no_proof():
         for each in (f, opaque(f))
     )
     assert (plain.certified, hidden.certified, hidden.exact) == (True, False, True)
+
+
+def test_a_false_declaration_is_not_certified_by_an_infinite_radius():
+    bump = rd.Custom(lambda x: x[0] + np.exp(-((x[1] - 3) ** 2)), monotone=True)
+    assert not rd.preference_radii(rd.Problem([[1, 0], [0.5, 0]], bump), widths=[0, 1]).certified
+
+
+def test_a_rival_that_can_only_draw_level_at_a_peak_has_a_witness():
+    radii = rd.preference_radii(rd.Problem([[0], [1]], rd.Formula("-x1^2")), widths=[[0], [1]])
+    assert radii.witness().best == ("1", "2")
+
+
+def test_a_wide_enclosure_makes_no_tie():
+    formula = rd.Formula("abs(1 - x1^2 - x2^2)^0.1 + x3")
+    assert rd.Problem([[0.6, 0.8, 1], [0.6, 0.8, 0.98]], formula).best == ("1",)
+
+
+def test_a_huge_objective_leaves_the_others_errors_alone():
+    problem = rd.Problem([[1e16, 0.9], [1e16, 0.5]], rd.Formula("x2^3"))
+    radii = rd.preference_radii(problem, widths=[0, 1])
+    assert radii.rho == pytest.approx([0.2, 0.2])
+    assert radii.witness().sentence().startswith("If option 1 had x2 0.2 lower")
 
 
 def notched(x):

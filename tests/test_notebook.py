@@ -199,4 +199,4 @@ def test_the_tutorial_runs(tmp_path, monkeypatch):
     assert rows_of(shown("bounds"))[0][1] == "640" and "×10<sup>13</sup>" in shown("bounds")
     assert shown("worked", "text/latex").count(r"$$\begin{aligned}") == 2
     assert "closest rival, gel" in shown("worked")
-    assert "Best: Birch." in shown("decide") and "<h4>Tolerances</h4>" in shown("decide")
+    assert "Birch is best if" in shown("decide") and "<h4>Tolerances</h4>" in shown("decide")

@@ -26,13 +26,14 @@ def test_flags_and_keywords_make_the_same_request():
         "--max a --min b --name n --where t=1 --where t=2 --preference lp --p 3 --weights a=3,b=1 "
         "--require 'b <= 5' --range a=0:9 --runs --pair f --sd a=s --count k --exact b --sheet S "
         "--confidence 0.9 --indifference 0.1 --sequential --decimal , --encoding cp1250 "
-        "--rho-star 0.2 --method bisection --score a/b --widths percent"
+        "--rho-star 0.2 --method bisection --score a/b --widths percent --folds 5 --failures 10%"
     )
     request = Request(
         "a", "b", name="n", where={"t": [1, 2]}, preference="lp", p=3, weights={"a": 3, "b": 1},
         require="b <= 5", ranges={"a": [0, 9]}, runs=True, pair="f", sd={"a": "s"}, count="k",
         exact="b", sheet="S", confidence=0.9, indifference=0.1, sequential=True, decimal=",",
         encoding="cp1250", rho_star=0.2, method="bisection", score="a/b", widths="percent",
+        folds=5, failures=0.1,
     )  # fmt: skip
     assert parsed(flags) == request
     assert request.changes().keys() == {name for name in SETTINGS if SETTINGS[name].group}
@@ -49,6 +50,9 @@ def test_the_page_has_a_label_for_every_setting_that_advice_can_name():
     [
         Remedy("runs", True),
         Remedy("decimal", ","),
+        Remedy("indifference", "5%"),
+        Remedy("maximize", ("a b", "c")),
+        Remedy("where", {"task": ("a", "b")}),
         Remedy("weights", {"top 1": 3.0, "cost": 0.5}),
         Remedy("ranges", {"top 1": (-1.5, 2.0), "it's": (0.0, 1e20)}),
     ],

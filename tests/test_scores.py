@@ -76,7 +76,7 @@ def test_an_exact_column_takes_no_tolerance_and_leaves_more_for_the_others():
     plain, exact = (rd.decide(MODELS, score=LINEAR, exact=names) for names in ([], "time (ms)"))
     assert exact.tolerance[1] == pytest.approx([0.5, 0])
     assert plain.tolerance[1, 0] < 0.5
-    assert "B stays best while its Accuracy is within 0.5, and every" in repr(exact)
+    assert "B stays best while its Accuracy is within 0.5, and each" in repr(exact)
     both = rd.decide(MODELS, score=LINEAR, exact=["accuracy", "time (ms)"])
     assert "exact values alone decide" in repr(both)
 
@@ -135,3 +135,17 @@ def test_the_command_takes_a_score_with_a_leading_minus_and_gives_back_a_linear_
     )
     for command in ("simulate", "bound"):
         assert main([command, str(table), "--score", "accuracy/pH", "--horizon", "20"]) == 0
+
+
+def test_a_score_keeps_its_digits_beside_a_huge_range_and_at_the_edge_of_its_domain():
+    wide = rd.decide({"m": list("ABC"), "err": [1e-12, 2e-12, 1e4]}, score="-log(err)")
+    assert wide.problem.values == pytest.approx(-np.log([1e-12, 2e-12, 1e4]), rel=1e-14)
+    assert rd.decide({"m": list("ABC"), "a": [0.1, 0.7, 0.3]}, score="-sqrt(a - 0.1)").best == (
+        "A",
+    )
+
+
+def test_a_witness_that_only_reaches_the_floor_says_so():
+    table = {"m": ["A", "B"], "acc": [80, 88], "price": [20, 40]}
+    decision = rd.decide(table, score="acc", require="price <= 30", exact="price")
+    assert "no more than the floor" in repr(decision)

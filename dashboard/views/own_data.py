@@ -1,6 +1,7 @@
 """Your data: from a table of measurements to a choice, its tolerances, a verdict and a report."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -56,6 +57,7 @@ def page() -> None:
         table = _read(source, scenario.request)
         request_form.form(table)
     request = state.current().request
+    request = replace(request, ranges=request.for_table(scenario.example).ranges)
     if not (
         request.maximize or request.minimize or request.score or scenario.example or request.weights
     ):
@@ -129,17 +131,17 @@ def _read(source: str | bytes, request: Request) -> Table:
 
 
 def _answer(decision: Analysis) -> None:
-    """Show the sections. The choice comes first, so that its buttons never move."""
+    """Show the sections. The short answer comes first, so that its buttons never move."""
     charts = decision_charts(decision)
     parts = sections(decision, as_control, _OPTIONS_SHOWN)
-    choice = next(part for part in parts if part.topic is Topic.CHOICE)
+    choice = next(part for part in parts if part.topic is Topic.ANSWER)
     show.say(choice.lines[0], "headline")
     _hand_overs(decision)
     for part in parts:
         name = part.topic.name.lower()
         if part is choice:
             part = part._replace(lines=part.lines[1:])
-        elif part.topic is not Topic.CAUTION:
+        else:
             st.subheader(part.topic.value, anchor=False)
         if chart := charts.get(part.topic):
             words, picture = st.columns(2, gap="medium")

@@ -70,7 +70,7 @@ def _shows_front_plane(scenario: Scenario) -> bool:
 
 def _balls(scenario: Scenario, radii: rd.Radii, view: str) -> tuple[rd.Witness | None, list[str]]:
     """Draw the preference's balls. Return the witness that is shown, and remarks."""
-    witness = radii.witness() if scenario.witness and radii.has_witness else None
+    witness = radii.any_witness() if scenario.witness else None
     if view == _CUBES:
         chart = figures.cubes.chart(radii, witness, scenario.turn, scenario.tilt)
         canvas(chart, "balls", 330, on_turn=_turn)

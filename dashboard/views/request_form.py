@@ -16,6 +16,7 @@ from radius.tables.notation import NUMERIC
 from .. import controls, show, state
 from ..labels import LABELS
 from ..preference_form import FORMULA_HELP
+from ..typed_numbers import read_number
 
 _MOST_VALUES = 1_000
 _WIDTHS = {"ranges": "Each column's range", "percent": "Percent", "errors": "Standard errors"}
@@ -152,12 +153,21 @@ def _errors(table: Table, numeric: list[str], scored: list[str]) -> None:
         step=0.01,
         format="%g",
     )
-    _field(
-        st.number_input,
-        "indifference",
-        min_value=0.0,
-        step=0.01,
-        format="%g",
+    for name, hint in [("indifference", "such as 0.01 or 5%"), ("failures", "such as 5%")]:
+        value = getattr(request, name)
+        text = value if isinstance(value, str) else f"{value:g}"
+        write = partial(_set_number_or_percent, name)
+        controls.control(st.text_input, LABELS[name], f"request-{name}", text, write, help=hint)
+    controls.control(
+        st.selectbox,
+        LABELS["folds"],
+        "request-folds",
+        request.folds,
+        lambda folds: state.update_request(folds=folds),
+        options=sorted({0, *range(2, 21), request.folds or 0}),
+        format_func=lambda folds: str(folds or "None: the runs are independent"),
+        index=None,
+        placeholder="As the pairing column shows",
     )
     _field(st.checkbox, "sequential")
 
@@ -217,6 +227,12 @@ def _set_direction(field: str, names: list[str]) -> None:
 
 def _set_score(text: str) -> None:
     state.update_request(score=text.strip() or None, weights={}, preference="linear", p=None)
+
+
+def _set_number_or_percent(field: str, text: str) -> None:
+    bare = text.strip().removesuffix("%")
+    size = read_number(bare) if bare else None
+    state.update_request(**{field: f"{size}%" if "%" in text else size})
 
 
 def _set_runs(runs: bool) -> None:

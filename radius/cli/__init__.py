@@ -16,12 +16,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = build_parser().parse_args(
             with_formulas_attached(sys.argv[1:] if argv is None else argv)
         )
-        arguments.run(arguments)
+        return arguments.run(arguments) or 0
     except InputError as error:
         say(f"radius: {printable(error.text(as_flag))}")
         return 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        pass
-    return 0
+        return 0

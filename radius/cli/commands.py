@@ -22,19 +22,26 @@ from radius.output.cells import printable
 from radius.output.export import csv_file, csv_text, json_text
 from radius.output.files import check_writable, write_whole
 from radius.presentation import bounds as handout
+from radius.presentation.answer import short_text
 from radius.presentation.decision_data import document, full_table
 from radius.presentation.decision_sections import preamble, sections
 from radius.presentation.sections import Section, Topic, text_sections
 
 _PRINTED_OPTIONS = 20
+_EXPECTATIONS = {
+    True: (0, "is as expected: best, or within the margin"),
+    False: (1, "is surely not best, nor within the margin"),
+    None: (3, "may or may not be best, or within the margin: that is still open"),
+}
 
 
-def analyze(arguments: Namespace) -> None:
+def analyze(arguments: Namespace) -> int:
     """Find the best option, its tolerances, and whether the runs settle it."""
-    most = whole_number(arguments.top, "--top")
+    most = None if arguments.top is None else whole_number(arguments.top, "--top")
     source = source_of(arguments)
     _check_outputs(source, [arguments.report, arguments.csv])
     decision = Analysis.of(source, request_of(arguments))
+    is_good = True if arguments.expect is None else decision.is_good_enough(arguments.expect)
     if arguments.report:
         from radius.report import html_report
 
@@ -45,8 +52,14 @@ def analyze(arguments: Namespace) -> None:
     if arguments.json:
         _print_notes(preamble(decision, as_flag))
         answer(json_text(document(decision, as_flag)))
+    elif arguments.full:
+        answer(text_sections(sections(decision, as_flag, most or _PRINTED_OPTIONS)))
     else:
-        answer(text_sections(sections(decision, as_flag, most)))
+        answer(short_text(decision, as_flag, most))
+    status, outcome = _EXPECTATIONS[is_good]
+    if arguments.expect is not None:
+        say(f"{printable(arguments.expect)} {outcome}.")
+    return status
 
 
 def simulate(arguments: Namespace) -> None:

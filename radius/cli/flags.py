@@ -20,6 +20,8 @@ _IRREGULAR = {
 _FORMS: dict[Kind, dict[str, Any]] = {
     Kind.SWITCH: {"nargs": 0},
     Kind.NUMBER: {"type": float, "metavar": "X"},
+    Kind.SHARE: {"metavar": "SHARE"},
+    Kind.MARGIN: {"metavar": "MARGIN"},
     Kind.WHOLE_NUMBER: {"type": int, "metavar": "N"},
     Kind.WORD: {"metavar": "NAME"},
     Kind.FORMULA: {"metavar": "FORMULA"},
@@ -101,10 +103,14 @@ def as_flag(remedy: Remedy) -> str:
     flag, value = _flag(remedy.name), remedy.value
     if value is None or value is True:
         return flag
+    kind = SETTINGS[remedy.name].kind
     if not isinstance(value, dict):
-        return shlex.join([flag, _written(value)])
-    entries = [f"{column}={_written(entry)}" for column, entry in value.items()]
-    if SETTINGS[remedy.name].kind is Kind.WEIGHTS:
+        entries = list(map(_written, value if isinstance(value, tuple) else [value]))
+    elif kind is Kind.VALUES_BY_COLUMN:
+        entries = [f"{column}={each}" for column, kept in value.items() for each in kept]
+    else:
+        entries = [f"{column}={_written(entry)}" for column, entry in value.items()]
+    if kind is Kind.WEIGHTS:
         entries = [",".join(entries)]
     return " ".join(shlex.join([flag, entry]) for entry in entries)
 

@@ -56,7 +56,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"radius {__version__}")
     group = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(run: Callable[[Namespace], None]) -> ArgumentParser:
+    def command(run: Callable[[Namespace], int | None]) -> ArgumentParser:
         added = group.add_parser(
             run.__name__,
             help=run.__doc__,
@@ -81,7 +81,11 @@ def _analyze(parser: ArgumentParser) -> None:
     inputs.add_source(parser)
     add_request(parser, "table", "preference", "verdict", "radii")
     add = parser.add_argument
-    add("--top", type=values.count, default=20, metavar="N", help="options to print (default: 20)")
+    add("--expect", metavar="NAME", help="exit with 0 if NAME is good enough, 1 if not, 3 if open")
+    add("--full", action="store_true", help="print every section, and not only the short answer")
+    add(
+        "--top", type=values.count, metavar="N", help="options to print (default: 5, or 20 in full)"
+    )
     add("--report", metavar="FILE", help="write a self-contained HTML report")
     add("--csv", metavar="FILE", help="write the table of all options")
     add("--json", action="store_true", help="print one JSON object")

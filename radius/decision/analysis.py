@@ -2,22 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from radius.checks import Array, Indices, Mask
-from radius.decision.cautions import scale_cautions, table_remarks
+from radius.checks import Array, Indices, Mask, position
+from radius.decision.cautions import ignored_noisy_columns, table_remarks
 from radius.decision.measurements import Measurements, measure, read_rows
+from radius.decision.reliability import blank_runs, without_unreliable
 from radius.decision.request import Request
 from radius.decision.roles import assign_roles, named_columns
 from radius.decision.scale import Scale, Scoring
+from radius.decision.score_unit import ScoreUnit
 from radius.decision.scores import with_directions
+from radius.decision.trade_off import conditions
 from radius.decision.verdict import Verdict
 from radius.decision.widths import ball_widths
 from radius.findings import Finding
-from radius.findings.scale import NoiseOrigin
-from radius.findings.verdict import NoErrorsGiven
+from radius.findings.scale import NoiseOrigin, ScaleDecides
+from radius.findings.verdict import BlankRuns, FailedRuns, NoErrorsGiven
 from radius.noise import Gaussian
 from radius.noise.covariances import diagonal_covariances
 from radius.pareto import pareto_mask
@@ -27,7 +30,10 @@ from radius.radii import FrontRadius, Radii, front_radius, preference_radii
 from radius.radii.preference_margins import Margin, threshold_margins, weight_margins
 from radius.radii.valid_radii import single_moves
 from radius.statistics.samples import Sample
-from radius.tables import Excluded, Source, read_table
+from radius.tables import Excluded, Rows, Source, read_table
+
+if TYPE_CHECKING:
+    from radius.decision.judging import Judge
 
 MOST_FRONT_VALUES = 20_000
 """Options × objectives for which the front's radius is found, in more than three objectives."""
@@ -49,6 +55,9 @@ class Analysis:
     """The rows that were left out, each with its cause."""
     remarks: list[Finding]
     """What was skipped or assumed on the way."""
+    failures: list[FailedRuns]
+    """The options that have failed runs, the worst first."""
+    _rows: Rows
 
     @classmethod
     def of(cls, source: Source, request: Request, preference: Preference | None = None) -> Self:
@@ -66,8 +75,11 @@ class Analysis:
         )
         roles = assign_roles(table, request)
         rows = read_rows(table, roles, runs=request.runs)
+        failures: list[FailedRuns] = []
+        if request.runs:
+            rows, failures = without_unreliable(rows, request.failures)
         units = rows.units[: len(roles.objectives.columns)]
-        measured = measure(table, rows, roles, runs=request.runs)
+        measured = measure(table, rows, roles, request)
         objectives = with_directions(roles.objectives, measured)
         scoring = Scoring(objectives, units, request.preference, request.p, preference)
         scoring.check_thresholds(rows.values)
@@ -80,7 +92,7 @@ class Analysis:
         wants_verdict = request.changes().keys() & {"confidence", "indifference", "sequential"}
         if wants_verdict and measured.errors is None:
             remarks.append(NoErrorsGiven())
-        return cls(request, measured, scoring, scale, radii, rows.excluded, remarks)
+        return cls(request, measured, scoring, scale, radii, rows.excluded, remarks, failures, rows)
 
     @property
     def problem(self) -> Problem:
@@ -160,16 +172,46 @@ class Analysis:
     @cached_property
     def cautions(self) -> list[Finding]:
         """The ways in which the winner hangs on a scale taken from the data."""
-        return scale_cautions(self.measured, self.scoring, self.scale, self.problem)
+        facts = self.measured, self.scoring, self.scale, self.problem
+        return [*conditions(*facts), *ignored_noisy_columns(*facts)]
+
+    @cached_property
+    def score_unit(self) -> ScoreUnit:
+        """How to tell a difference in score in the user's units."""
+        return ScoreUnit.of(self.problem, self.scale)
 
     @cached_property
     def verdict(self) -> Verdict | None:
         """Whether the runs settle the choice, or None if the table says nothing of errors."""
+        return self._judge.verdict() if self._judge else None
+
+    def is_good_enough(self, option: str) -> bool | None:
+        """Say whether an option is settled as best, or as within the indifference margin.
+
+        Return False if it surely is not, as when it fails too often, and None if that is open.
+        """
+        if any(each.option == option and each.is_barred for each in self.failures):
+            return False
+        place = position(option, self.measured.options, "option")
+        return self._judge.is_good_enough(place) if self._judge else None
+
+    @cached_property
+    def _judge(self) -> "Judge | None":
         if (sample := self._sample()) is None:
             return None
-        from radius.decision.judging import judge
+        from radius.decision.judging import Judge
 
-        return judge(self.problem, sample, self.champion, self.request)
+        obstacles: list[Finding] = [
+            each for each in self.cautions if isinstance(each, ScaleDecides)
+        ]
+        if (champion := self.champion) is not None and self.request.runs:
+            name = self.measured.options[champion]
+            blank = blank_runs(self._rows, name)
+            if blank > self.request.failures * (
+                runs := blank + int(sample.summaries.counts[champion])
+            ):
+                obstacles.append(BlankRuns(name, blank, runs))
+        return Judge(self.problem, sample, self.request, self.score_unit, champion, obstacles)
 
     @property
     def settled(self) -> bool | None:
@@ -209,5 +251,4 @@ class Analysis:
         return NoiseOrigin(errors is not None, DEFAULT_SIGMA if has_gaps else None)
 
     def _sample(self) -> Sample | None:
-        loose = self.scale.from_data & (self.scoring.objectives.formula is None)
-        return self.scale.sample(self.measured, self.problem.means, loose)
+        return self.scale.sample(self.measured, self.problem.means)

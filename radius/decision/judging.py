@@ -1,112 +1,170 @@
 """From the statistics to a verdict and its findings. Importing this loads SciPy."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from radius.checks import Indices
+from radius.checks import Array, Indices
 from radius.decision.measurements import alphabetical_ranks
 from radius.decision.request import Request
+from radius.decision.score_unit import ScoreUnit
 from radius.decision.verdict import Verdict
 from radius.findings import Finding
 from radius.findings import verdict as found
-from radius.preferences import Constrained
+from radius.findings.scale import ScaleDecides
 from radius.problem import TIE, Problem
 from radius.statistics.chances import chances_of_being_best
 from radius.statistics.evidence import Evidence
-from radius.statistics.plan import MOST_EXTRA_RUNS, MOST_OPEN_RIVALS, plan_runs
+from radius.statistics.levels import UNBOUNDED
+from radius.statistics.plan import MOST_EXTRA_RUNS, MOST_OPEN_RIVALS, Plan, plan_runs
 from radius.statistics.samples import Sample
 
-
-def judge(problem: Problem, sample: Sample, champion: int | None, request: Request) -> Verdict:
-    """Settle the choice if the champion's worst case beats every rival's best, less the margin."""
-    preference = problem.preference
-    evidence = Evidence(sample, preference, champion, request.confidence, request.sequential)
-    everyone, now = np.arange(len(problem.means)), np.zeros(1, dtype=np.intp)
-    tie = TIE * preference.magnitude(problem.means[champion or 0])
-    rivals, margin = everyone[everyone != champion], request.indifference + tie
-    leads = evidence.leads(rivals, now, now)
-    open_rivals = rivals[np.argsort(leads, kind="stable")[: np.count_nonzero(leads < -margin)]]
-    low, high = (evidence.corner(everyone, now, sign) for sign in (-1, 1))
-    open_thresholds = []
-    if champion is not None and isinstance(preference, Constrained):
-        may_miss = (low[champion] < preference.lower) | (high[champion] > preference.upper)
-        open_thresholds = _objectives(problem, np.flatnonzero(may_miss))
-    settled = not len(open_rivals) and not open_thresholds
-    more_runs = np.zeros_like(everyone) if settled else plan_runs(evidence, open_rivals, margin)
-    ranks = alphabetical_ranks(list(problem.options))
-    p_best, draws = chances_of_being_best(sample, preference, evidence.unknown, ranks, request.seed)
-
-    name = None if champion is None else problem.option_name(champion)
-    findings: list[Finding] = [
-        found.Ruling(settled, name, request.confidence, request.indifference)
-    ]
-    if len(open_rivals):
-        findings.append(found.OpenRivals(_options(problem, open_rivals), champion is not None))
-    if open_thresholds:
-        findings.append(found.OpenThresholds(open_thresholds))
-    if not settled and champion is not None and p_best[champion] > request.confidence:
-        findings.append(found.StricterThanChance())
-    findings += _about_errors(problem, evidence, open_rivals)
-    if not settled:
-        findings.append(_about_plan(problem, evidence, open_rivals, more_runs))
-    findings.append(found.Assumptions(request.sequential, draws, bool(evidence.unknown.any())))
-    return Verdict(
-        problem=problem,
-        settled=settled,
-        open_rivals=open_rivals,
-        open_thresholds=open_thresholds,
-        runs=sample.summaries.counts,
-        more_runs=more_runs,
-        p_best=p_best,
-        draws=draws,
-        low=low,
-        high=high,
-        findings=findings,
-    )
+_LONG_PLAN = 10  # times the runs so far, from which a lead counts as a near-tie
 
 
-def _about_errors(problem: Problem, evidence: Evidence, open_rivals: Indices) -> Iterator[Finding]:
-    """Yield the unknown errors, and where pairing fails or tells another story than the means."""
-    unknown, champion = evidence.unknown, evidence.champion
-    if unknown.any():
-        objectives, options = (np.flatnonzero(unknown.any(axis=axis)) for axis in (0, 1))
-        yield found.UnknownErrors(_objectives(problem, objectives), _options(problem, options))
-    if not evidence.is_paired or champion is None:
-        return
-    differences, counts = evidence.differences, evidence.sample.summaries.counts
-    partly_shared = differences.counts < np.maximum(counts, counts[champion])
-    if partly_shared.any():
-        yield found.FoldsNotAllShared()
-    ahead = np.flatnonzero(
-        partly_shared & (differences.means.sum(axis=1) < -TIE) & problem.feasible
-    )
-    if len(ahead):
-        yield found.BehindOnSharedFolds(problem.option_name(champion), _options(problem, ahead))
-    if len(unpaired := open_rivals[np.isnan(differences.spreads[open_rivals]).all(axis=1)]):
-        yield found.PairingUnused(_options(problem, unpaired))
+@dataclass(frozen=True, eq=False)
+class Judge:
+    problem: Problem
+    sample: Sample
+    request: Request
+    unit: ScoreUnit
+    champion: int | None
+    obstacles: list[Finding]
+    """What keeps the choice open, whatever the runs show."""
 
+    def verdict(self) -> Verdict:
+        """Settle the choice if the champion surely meets its thresholds and beats every rival."""
+        problem, champion, evidence = self.problem, self.champion, self._evidence(self.champion)
+        rivals = self._rivals_of(champion)
+        open_rivals = rivals[~evidence.beats(rivals)]
+        leads = evidence.leads(open_rivals)
+        open_rivals = open_rivals[np.argsort(leads, kind="stable")]
+        open_thresholds = []
+        if champion is not None:
+            may_miss = np.flatnonzero(evidence.may_miss(np.array([champion]))[0])
+            open_thresholds = [problem.objectives[at] for at in may_miss.tolist()]
+        runs_suffice = not len(open_rivals) and not open_thresholds
+        none = np.zeros_like(self.sample.summaries.counts)
+        plan = Plan(none, none) if runs_suffice else plan_runs(evidence, open_rivals)
 
-def _about_plan(
-    problem: Problem, evidence: Evidence, open_rivals: Indices, more_runs: Indices | None
-) -> Finding:
-    champion = evidence.champion
-    involved = open_rivals if champion is None else np.append(open_rivals, champion)
-    errors_unknown = bool(evidence.unknown[involved].any())
-    if more_runs is not None:
-        order = np.argsort(-more_runs, kind="stable")[: np.count_nonzero(more_runs)]
-        runs = list(zip(_options(problem, order), more_runs[order].tolist(), strict=True))
-        return found.Plan(runs, errors_unknown, evidence.is_paired)
-    if len(open_rivals) > MOST_OPEN_RIVALS:
-        return found.TooManyRivalsToPlan(MOST_OPEN_RIVALS)
-    if errors_unknown:
-        return found.NoPlanWithoutErrors()
-    return found.NoPracticalPlan(MOST_EXTRA_RUNS, has_open_rivals=len(open_rivals) > 0)
+        settled = runs_suffice and not self.obstacles
+        name = None if champion is None else problem.option_name(champion)
+        margin = self.unit.text(evidence.margin) if evidence.margin else None
+        findings = [found.Ruling(settled, name, self.request.confidence, margin), *self.obstacles]
+        if runs_suffice and self.obstacles:
+            findings.append(found.RunsSuffice())
+        if len(open_rivals):
+            findings.append(found.OpenRivals(self._names(open_rivals), champion is not None))
+        if open_thresholds:
+            findings.append(found.OpenThresholds(open_thresholds, self._safe_option(evidence)))
+        findings += self._about_errors(evidence, open_rivals)
+        is_tied_by_scale = len(problem.best) > 1 and any(
+            isinstance(each, ScaleDecides) for each in self.obstacles
+        )
+        if not (runs_suffice or is_tied_by_scale):
+            findings += self._about_plan(evidence, open_rivals, plan)
+            if len(open_rivals) and not open_thresholds and self._is_near_tie(plan):
+                findings += self._settled_margin(rivals)
+        findings.append(found.Assumptions(self.request.sequential))
+        return Verdict(
+            problem=problem,
+            settled=settled,
+            runs_suffice=runs_suffice,
+            open_rivals=open_rivals,
+            open_thresholds=open_thresholds,
+            runs=self.sample.summaries.counts,
+            more_runs=plan.in_all if plan else None,
+            next_runs=plan.first if plan else None,
+            findings=findings,
+            _draw_chances=partial(self._chances, evidence),
+        )
 
+    def is_good_enough(self, option: int) -> bool | None:
+        """Say whether an option is surely best or within the margin, surely not, or None."""
+        own, alone = self._evidence(option), np.array([option])
+        if own.surely_misses(alone)[0]:
+            return False
+        if self.obstacles:
+            return None
+        if own.beats(self._rivals_of(option)).all() and own.surely_feasible()[0]:
+            return True
+        if self.champion in {None, option}:
+            return None
+        champions = self._evidence(self.champion)
+        is_beaten = champions.leads(alone)[0] > champions.margin + champions.tie
+        return False if is_beaten and champions.surely_feasible()[0] else None
 
-def _options(problem: Problem, positions: Indices) -> list[str]:
-    return [problem.option_name(at) for at in positions.tolist()]
+    def _evidence(self, subject: int | None, margin: float | None = None) -> Evidence:
+        preference, request = self.problem.preference, self.request
+        margin = self.unit.margin(request.indifference) if margin is None else margin
+        tie = TIE * preference.magnitude(self.problem.means[subject or 0])
+        settings = request.confidence, request.sequential, margin, tie
+        return Evidence(self.sample, preference, subject, *settings)
 
+    def _rivals_of(self, subject: int | None) -> Indices:
+        return np.flatnonzero(np.arange(len(self.problem.means)) != subject)
 
-def _objectives(problem: Problem, positions: Indices) -> list[str]:
-    return [problem.objectives[at] for at in positions.tolist()]
+    def _chances(self, evidence: Evidence) -> tuple[Array, int]:
+        ranks = alphabetical_ranks(list(self.problem.options))
+        return chances_of_being_best(
+            self.sample, self.problem, evidence.unknown, ranks, self.request.seed
+        )
+
+    def _safe_option(self, evidence: Evidence) -> str | None:
+        """Return the best option that surely meets every threshold."""
+        everyone = np.arange(len(self.problem.means))
+        safe = everyone[~evidence.may_miss(everyone, among_all=True).any(axis=1)]
+        return self._names(safe[[self.problem.gaps[safe].argmin()]])[0] if len(safe) else None
+
+    def _about_errors(self, evidence: Evidence, open_rivals: Indices) -> Iterator[Finding]:
+        """Yield the errors that are unknown or borrowed, and any open rivals left unpaired."""
+        for kind, cells in [
+            (found.UnknownErrors, evidence.unknown),
+            (found.BorrowedSpreads, self.sample.is_borrowed & evidence.matters),
+        ]:
+            if cells.any():
+                objectives, options = (np.flatnonzero(cells.any(axis=axis)) for axis in (0, 1))
+                yield kind([self.problem.objectives[at] for at in objectives], self._names(options))
+        if self.sample.is_paired and len(open_rivals) and evidence.subject is not None:
+            contrasts = evidence.contrasts
+            unpaired = open_rivals[~contrasts.is_paired[open_rivals]] if contrasts else open_rivals
+            if len(unpaired):
+                yield found.PairingUnused(self._names(unpaired), has_pieces=contrasts is not None)
+
+    def _about_plan(
+        self, evidence: Evidence, open_rivals: Indices, plan: Plan | None
+    ) -> Iterator[Finding]:
+        involved = open_rivals if self.champion is None else np.append(open_rivals, self.champion)
+        errors_unknown = bool(evidence.unknown[involved].any())
+        if plan is not None:
+            order = np.argsort(-plan.in_all, kind="stable")[: np.count_nonzero(plan.in_all)]
+            runs = plan.in_all[order].tolist(), plan.first[order].tolist()
+            yield found.Plan(self._names(order), *runs, errors_unknown, self.sample.is_paired)
+        elif len(open_rivals) > MOST_OPEN_RIVALS:
+            yield found.TooManyRivalsToPlan(MOST_OPEN_RIVALS)
+        elif errors_unknown:
+            yield found.NoPlanWithoutErrors()
+        elif self.sample.summaries.folds:
+            yield found.FoldsCannotHelp()
+        else:
+            yield found.NoPracticalPlan(MOST_EXTRA_RUNS)
+
+    def _is_near_tie(self, plan: Plan | None) -> bool:
+        counts = self.sample.summaries.counts
+        return plan is None or bool((plan.in_all > _LONG_PLAN * counts).any())
+
+    def _settled_margin(self, rivals: Indices) -> Iterator[Finding]:
+        """Yield the least margin with which the champion is settled today."""
+        if self.champion is None:
+            return
+        with_margin = self._evidence(self.champion, margin=UNBOUNDED)
+        shortfall = -float(with_margin.leads(rivals).min())
+        if 0 < shortfall < UNBOUNDED**0.5 and with_margin.surely_feasible()[0]:
+            setting = self.unit.setting(shortfall)
+            text = self.unit.text(self.unit.margin(setting))
+            yield found.SettledMargin(self.problem.option_name(self.champion), text, setting)
+
+    def _names(self, options: Indices) -> list[str]:
+        return [self.problem.option_name(at) for at in options.tolist()]

@@ -1,20 +1,29 @@
 """From a table's rows to each option's means and errors, in the table's own units."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from radius.checks import Array, Indices, InputError
+from radius.checks import Array, Indices, InputError, Mask
+from radius.decision.request import Request
 from radius.decision.roles import Objectives, Roles
+from radius.findings.verdict import CrossValidation
 from radius.problem import LARGEST_MEAN
 from radius.remedies import Remedy
 from radius.statistics.binary import run_success, summarised_success
+from radius.statistics.runs import fold_adjusted
 from radius.statistics.samples import ROUNDING, Runs, means_and_spreads
 from radius.tables import Rows, Table, usable_rows
 from radius.tables.limits import refuse_beyond
 from radius.tables.repeats import refuse_two_spellings, without_copies
 
 MOST_OPTIONS = 1_000_000
+
+_NAMES_FOLDS = re.compile(r"fold(?!er)|split|resample|(?<![a-z])cv(?![a-z])", re.IGNORECASE)
+_MOST_USUAL_FOLDS = 10  # more labels than this are taken to count on through repeats
+_CAUTIOUS_FOLDS = 5
+_SEVERAL_RUNS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +35,9 @@ class Errors:
     """The standard deviation of one run: 0 if exact, NaN if unknown."""
     success: Array
     """For a column of 0/1 outcomes, what it writes for 1, and NaN for other columns."""
+    is_steady: Mask
+    """Where several runs were identical, which makes the spread NaN."""
+    folds: CrossValidation | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +46,8 @@ class Measurements:
     means: Array
     errors: Errors | None = None
     runs: Runs | None = None
+    run_means: Array | None = None
+    """The plain means of the runs, if `means` allow for folds that the options do not all share."""
 
 
 def read_rows(table: Table, roles: Roles, *, runs: bool) -> Rows:
@@ -53,8 +67,9 @@ def read_rows(table: Table, roles: Roles, *, runs: bool) -> Rows:
     return without_copies(table, rows) if roles.pair is None else rows
 
 
-def measure(table: Table, rows: Rows, roles: Roles, *, runs: bool) -> Measurements:
-    """Turn rows into options: one for each row, or with `runs` one for each name."""
+def measure(table: Table, rows: Rows, roles: Roles, request: Request) -> Measurements:
+    """Turn rows into options: one for each row, or with runs one for each name."""
+    runs = request.runs
     objectives, (codes, names) = roles.objectives, rows.labels
     values = rows.values[:, : len(objectives.columns)]
     option_codes, option_of_row = _in_order_of_appearance(codes) if runs else (codes, codes)
@@ -63,10 +78,33 @@ def measure(table: Table, rows: Rows, roles: Roles, *, runs: bool) -> Measuremen
     full_marks = _full_marks(objectives, rows.units)
     if runs:
         folds = None if roles.pair is None else _folds(table, roles.pair, rows, option_of_row)
-        return _from_runs(options, Runs(option_of_row, values, folds), objectives, full_marks)
-    if roles.count is None:
+        measured = _from_runs(options, Runs(option_of_row, values, folds), objectives, full_marks)
+    elif roles.count is not None:
+        measured = Measurements(
+            options, values, _given_errors(options, rows, objectives, full_marks)
+        )
+    else:
         return Measurements(options, values)
-    return Measurements(options, values, _given_errors(options, rows, objectives, full_marks))
+    assert measured.errors is not None
+    splits = _cross_validation(table, roles.pair, rows, request.folds)
+    return replace(measured, errors=replace(measured.errors, folds=splits))
+
+
+def _cross_validation(
+    table: Table, pair: int | None, rows: Rows, given: int | None
+) -> CrossValidation | None:
+    """Find the K of K-fold cross-validation, if it is given or the pairing column names folds."""
+    if given is not None:
+        return CrossValidation(given, is_guess=False) if given else None
+    if pair is None or not _NAMES_FOLDS.search(table.names[pair]):
+        return None
+    codes, names = table.columns[pair].labels()
+    labels = [names[code] for code in np.unique(codes[rows.places]).tolist()]
+    numbers = [re.search(r"(?:fold|split)\D?(\d+)", label, re.I) for label in labels]
+    count = len({found[1] for found in numbers if found}) if all(numbers) else len(labels)
+    if 2 <= count <= _MOST_USUAL_FOLDS:
+        return CrossValidation(count, is_guess=False)
+    return CrossValidation(_CAUTIOUS_FOLDS, is_guess=True)
 
 
 def _full_marks(objectives: Objectives, units: list[str]) -> list[float]:
@@ -98,8 +136,12 @@ def _from_runs(
         )
     success = np.array(list(map(run_success, runs.values.T, map(np.any, varies.T), full_marks)))
     success[exact], spreads[:, exact] = np.nan, 0
-    means = np.transpose([_without_rounding(column) for column in means.T])
-    return Measurements(options, means, Errors(counts, spreads, success), runs)
+    is_steady = np.isnan(spreads) & (counts >= _SEVERAL_RUNS)[:, None]
+    errors = Errors(counts, spreads, success, is_steady)
+    adjusted = None if runs.fold is None else fold_adjusted(runs, means, counts)
+    reported = means if adjusted is None else adjusted
+    reported = np.transpose([_without_rounding(column) for column in reported.T])
+    return Measurements(options, reported, errors, runs, None if adjusted is None else means)
 
 
 def _given_errors(
@@ -118,9 +160,10 @@ def _given_errors(
         raise InputError(f"a standard deviation of {options[negative.argmax()]} is negative")
     columns = zip(means.T, spreads.T, full_marks, strict=True)
     success = np.array([summarised_success(m, s, counts, marks) for m, s, marks in columns])
+    is_steady = (spreads == 0) & ~exact & (counts >= _SEVERAL_RUNS)[:, None]
     spreads[spreads == 0] = np.nan
     success[exact], spreads[:, exact] = np.nan, 0
-    return Errors(counts.astype(np.intp), spreads, success)
+    return Errors(counts.astype(np.intp), spreads, success, is_steady)
 
 
 def _given_spreads(rows: Rows, objectives: Objectives) -> Array:

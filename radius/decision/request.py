@@ -17,6 +17,10 @@ class Kind(Enum):
 
     SWITCH = auto()
     NUMBER = auto()
+    SHARE = auto()
+    """A number, which may be written in percent."""
+    MARGIN = auto()
+    """A number, or a percentage that is kept as text."""
     WHOLE_NUMBER = auto()
     WORD = auto()
     FORMULA = auto()
@@ -100,8 +104,20 @@ class Request:
         (), "verdict", Kind.COLUMNS, "a column without error, such as a price"
     )
     confidence: float = _setting(0.95, "verdict", Kind.NUMBER, "how sure the verdict must be")
-    indifference: float = _setting(
-        0.0, "verdict", Kind.NUMBER, "a lead in score too small to matter"
+    indifference: float | str = _setting(
+        0.0,
+        "verdict",
+        Kind.MARGIN,
+        "a lead too small to matter, in the score's unit or as a percentage",
+    )
+    folds: int | None = _setting(
+        None,
+        "verdict",
+        Kind.WHOLE_NUMBER,
+        "the runs are folds of K-fold cross-validation, or with 0 independent",
+    )
+    failures: float = _setting(
+        0.05, "table", Kind.SHARE, "the largest share of failed runs that an option may have"
     )
     sequential: bool = _setting(
         False, "verdict", Kind.SWITCH, "keep the confidence however often you ask"
@@ -142,20 +158,32 @@ class Request:
             raise InputError(
                 f"the confidence must lie between 0 and 1, such as 0.95, not {self.confidence:g}"
             )
-        finite_number(self.indifference, "the indifference margin", least=0)
+        if self.folds == 1:
+            raise InputError("cross-validation has at least 2 folds; 0 says that there is none")
+        if not 0 <= self.failures <= 1:
+            raise InputError(
+                f"the share of failures must be such as 0.05 or 5%, not {self.failures:g}"
+            )
 
     def changes(self) -> dict[str, Any]:
         """Return the settings that differ from their defaults."""
         return {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
 
     def for_table(self, table: object) -> Self:
-        """Fill in the settings of a built-in table, unless the request names columns itself."""
-        if not isinstance(table, str) or self.maximize or self.minimize:
+        """Fill in the settings of a built-in table, unless the request names columns itself.
+
+        Its trade-off also comes along if the request names the same columns, and gives none.
+        """
+        if not isinstance(table, str) or table not in _EXAMPLE_SETTINGS:
             return self
-        own = _EXAMPLE_SETTINGS.get(table, {})
+        example, changes = type(self)(**_EXAMPLE_SETTINGS[table]), self.changes()
+        own = example.changes()
+        if self.maximize or self.minimize:
+            is_same = (self.maximize, self.minimize) == (example.maximize, example.minimize)
+            own = {"ranges": example.ranges} if is_same else {}
         if self.score is not None:
-            own = {name: value for name, value in own.items() if name != "weights"}
-        return replace(self, **own | self.changes())
+            own.pop("weights", None)
+        return replace(self, **own | changes)
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Request)}
@@ -167,6 +195,7 @@ _EXAMPLE_SETTINGS: dict[str, dict[str, Any]] = {
     "compressors": {
         "maximize": "ratio",
         "minimize": ["compress_ms", "decompress_ms"],
+        "ranges": {"ratio": (3, 5), "compress_ms": (0, 400), "decompress_ms": (0, 40)},
         "runs": True,
         "pair": "round",
         "exact": "ratio",
@@ -183,6 +212,11 @@ def _tidied(given: Any, name: str, setting: Setting) -> Any:
             return bool(given)
         case Kind.NUMBER:
             return finite_number(given, name)
+        case Kind.SHARE | Kind.MARGIN:
+            size, is_percent = _number_or_percent(given, name)
+            if is_percent and setting.kind is Kind.MARGIN:
+                return f"{size:g}%"
+            return size / 100 if is_percent else size
         case Kind.WHOLE_NUMBER:
             return whole_number(given, name, least=0)
         case Kind.WORD | Kind.FORMULA | Kind.COLUMN:
@@ -194,6 +228,17 @@ def _tidied(given: Any, name: str, setting: Setting) -> Any:
     if not isinstance(given, Mapping) and setting.kind is not Kind.WEIGHTS:
         raise InputError(Remedy(name), f" must be a dict whose keys are columns, not {given!r}")
     return {str(column): _entry(value, column, setting.kind) for column, value in given.items()}
+
+
+def _number_or_percent(given: Any, name: str) -> tuple[float, bool]:
+    """Return a number from 0, and whether it was written with a percent sign."""
+    if not isinstance(given, str):
+        return finite_number(given, name, least=0), False
+    try:
+        size = float(given.strip().removesuffix("%"))
+    except ValueError:
+        raise InputError(f"{name} must be such as 0.05 or 5%, not {given!r}") from None
+    return finite_number(size, name, least=0), "%" in given
 
 
 def _entry(value: Any, column: str, kind: Kind) -> Any:

@@ -1,6 +1,6 @@
 """The scale: x = (v − worst)/(best − worst) for each objective, fixed before any perturbation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,10 +8,14 @@ from radius.checks import Array, InputError, Mask
 from radius.decision.measurements import Measurements
 from radius.decision.roles import MAXIMIZE, MINIMIZE, Objectives
 from radius.output.cells import number
+from radius.pareto import pareto_mask
 from radius.preferences import Constrained, Preference, named_preference
 from radius.preferences.constrained import Thresholds
 from radius.problem import Problem
+from radius.statistics.runs import log_spreads
 from radius.statistics.samples import ROUNDING, Runs, Sample, Summaries
+
+_MOST_CANCELLATION = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +25,14 @@ class Scale:
     worst: Array
     step: Array
     """best − worst, which is negative where less is better."""
+    spans: Array
+    """The width of each range. It is the step's size, unless a formula needs another step."""
     from_data: Mask
     """Where the range is that of the options' means, and not one that was given."""
     constant: Mask
     """Where all options are equal and no range was given. Such a column does not score."""
+    contenders: Mask
+    """The feasible options that no other feasible one dominates in the scored objectives."""
 
     @property
     def best(self) -> Array:
@@ -42,28 +50,49 @@ class Scale:
             return f"{unit}{number(value, digits)}"
         return number(value, digits) + (unit if unit in {"", "%"} else f" {unit}")
 
-    def sample(self, measured: Measurements, scaled_means: Array, loose: Mask) -> Sample | None:
-        """Put measurements on the scale, for the statistics. Without errors there is no sample.
+    def named_amount(self, objective: int, value: float) -> str:
+        """Write an amount of an objective, to three digits, so that it is clear of which."""
+        return f"{self.amount(objective, value, 3)} of {self.objectives[objective]}"
 
-        `loose` marks the objectives whose weight in the score depends on these very measurements.
-        """
+    def sample(self, measured: Measurements, scaled_means: Array) -> Sample | None:
+        """Put measurements on the scale, for the statistics. Without errors there is no sample."""
         errors, runs = measured.errors, measured.runs
         if errors is None:
             return None
+        means = measured.means
+        if measured.run_means is not None:
+            means, scaled_means = measured.run_means, self.scaled(measured.run_means)
+        spreads, is_borrowed = _with_borrowed(
+            errors.spreads, errors.is_steady & np.isnan(errors.success)
+        )
         summaries = Summaries(
             means=scaled_means,
-            spreads=errors.spreads / np.abs(self.step),
+            spreads=spreads / np.abs(self.step),
             counts=errors.counts,
-            share=np.clip(measured.means / errors.success, 0, 1),
+            share=np.clip(means / errors.success, 0, 1),
             per_success=errors.success / self.step,
+            log_spreads=log_spreads(runs, errors.spreads, errors.counts)
+            if runs
+            else np.nan * means,
+            sizes=means / self.step,
+            folds=errors.folds.count if errors.folds else 0,
         )
         magnitude = 1 + float(np.abs(self.worst / self.step).max())
         if runs is None:
-            return Sample(summaries, None, None, loose, magnitude)
-        residuals = (runs.values - measured.means[runs.option]) / self.step
+            return Sample(summaries, None, None, is_borrowed, magnitude)
+        residuals = (runs.values - means[runs.option]) / self.step
         residuals[~(errors.spreads > 0)[runs.option]] = 0
         scaled = Runs(runs.option, self.scaled(runs.values), runs.fold)
-        return Sample(summaries, scaled, residuals, loose, magnitude)
+        return Sample(summaries, scaled, residuals, is_borrowed, magnitude)
+
+
+def _with_borrowed(spreads: Array, is_steady: Mask) -> tuple[Array, Mask]:
+    """Give identical runs the median spread of their column, if any option shows one."""
+    spreads, is_borrowed = spreads.copy(), is_steady & (spreads > 0).any(axis=0)
+    for column, borrows in zip(spreads.T, is_borrowed.T, strict=True):
+        if borrows.any():
+            column[borrows] = np.median(column[column > 0])
+    return spreads, is_borrowed
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,13 +128,27 @@ class Scoring:
 
     def scale(self, means: Array) -> Scale:
         """Return the scale that these K × d means get."""
-        low, high, from_data = self._ranges(means)
+        contenders = self._contenders(means)
+        low, high, from_data = self._ranges(means, contenders)
         constant = from_data & (high - low <= ROUNDING * np.abs(high))
         width = np.where(constant, self._stand_in_widths(low), high - low)
         signs = np.where(self.objectives.signs < 0, -1, 1)
         worst = np.where(signs > 0, low, high)
-        names = self.objectives.names
-        return Scale(names, self.units, worst, signs * width, from_data & ~constant, constant)
+        facts = width, from_data & ~constant, constant, contenders
+        scale = Scale(self.objectives.names, self.units, worst, signs * width, *facts)
+        return self._without_rounding(scale, means) if self.objectives.formula else scale
+
+    def _without_rounding(self, scale: Scale, means: Array) -> Scale:
+        """Scale by a power of two alone, which is exact, where rounding would harm a formula."""
+        smallest = np.where(means == 0, np.inf, np.abs(means)).min(axis=0)
+        is_lossy = np.abs(scale.worst) > _MOST_CANCELLATION * smallest
+        scaled = self._preference(scale, self.objectives.weights).bind(tuple(scale.objectives))
+        if not np.isfinite(scaled(scale.scaled(means))).all():
+            is_lossy[:] = True
+        is_lossy &= ~scale.constant
+        powers = np.sign(scale.step) * 2 ** np.ceil(np.log2(scale.spans))
+        worst, step = np.where(is_lossy, [0 * powers, powers], [scale.worst, scale.step])
+        return replace(scale, worst=worst, step=step)
 
     def problem(
         self, means: Array, scale: Scale, weights: Array, options: list[str] | None = None
@@ -135,9 +178,27 @@ class Scoring:
             return as_given
         return named_preference(self.family, np.where(scale.constant, 0, weights), p=self.p)
 
-    def _ranges(self, means: Array) -> tuple[Array, Array, Mask]:
-        """Return each objective's two ends, and whether they are those of the means."""
+    def _contenders(self, means: Array) -> Mask:
+        feasible = np.ones(len(means), dtype=bool)
+        for at, requirement in self.objectives.requirements:
+            meets = requirement.sign * (means[:, at] - requirement.limit) >= 0
+            feasible &= meets | np.isclose(means[:, at], requirement.limit, rtol=ROUNDING, atol=0)
+        scored = self.objectives.weights > 0
+        if feasible.any() and scored.any() and self.is_weighted:
+            feasible[feasible] = pareto_mask((means * self.objectives.signs)[feasible][:, scored])
+        return feasible
+
+    def _ranges(self, means: Array, contenders: Mask) -> tuple[Array, Array, Mask]:
+        """Return each objective's two ends, and whether they are those of the means.
+
+        Only the contenders set the ranges that weigh in the score. Where they are all equal, a
+        range plays no part in the choice, and is that of all the options.
+        """
         low, high = means.min(axis=0), means.max(axis=0)
+        if self.objectives.rescaled and self.objectives.formula is None and contenders.any():
+            nadir, ideal = means[contenders].min(axis=0), means[contenders].max(axis=0)
+            weighs = (self.objectives.weights > 0) & (ideal - nadir > ROUNDING * np.abs(ideal))
+            low, high = np.where(weighs, nadir, low), np.where(weighs, ideal, high)
         from_data = ~np.isin(np.arange(len(low)), list(self.objectives.ranges))
         if not self.objectives.rescaled:
             if (outside := from_data & ((low < 0) | (high > 1))).any():

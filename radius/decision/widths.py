@@ -12,7 +12,7 @@ from radius.remedies import Remedy
 def ball_widths(shape: str, measured: Measurements, scale: Scale, exact: Mask) -> Array:
     """Return the widths on the scale: d or K × d of them, and 0 for the exact columns."""
     if shape == "ranges":
-        return np.where(exact, 0.0, 1.0)
+        return np.where(exact, 0.0, scale.spans / np.abs(scale.step))
     own_units = np.abs(measured.means) if shape == "percent" else _standard_errors(measured, scale)
     return np.where(exact, 0.0, own_units / np.abs(scale.step))
 

@@ -35,7 +35,7 @@ _TRIANGLE = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
 def decision_charts(decision: Analysis) -> dict[Topic, Chart]:
     """Return the pictures that suit a decision, by the sections that they belong to."""
     radii, charts = decision.radii, {}
-    witness = radii.witness() if radii.has_witness else None
+    witness = radii.any_witness()
     flat = len(decision.scale.objectives) == 2
     charts[Topic.TOLERANCES] = (
         balls(radii, witness, scale=decision.scale) if flat else bands(radii, witness)

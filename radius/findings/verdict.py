@@ -29,13 +29,13 @@ class Ruling(Finding):
     settled: bool
     champion: str | None
     confidence: float
-    indifference: float
+    margin: str | None
 
     def text(self, spell: Speller) -> str:
         level = f"at {number(100 * self.confidence, 8)}% confidence"
         claim = "no option is feasible" if self.champion is None else f"{self.champion} is best"
-        if self.indifference and self.champion is not None:
-            claim += f", or within {number(self.indifference)} of the best score"
+        if self.margin and self.champion is not None:
+            claim += f", or behind by at most {self.margin}"
         return (
             f"Settled {level}: {claim}." if self.settled else f"Not settled {level} that {claim}."
         )
@@ -55,15 +55,89 @@ class OpenRivals(Finding):
 @dataclass(frozen=True)
 class OpenThresholds(Finding):
     objectives: Sequence[str]
+    safe_option: str | None
 
     def text(self, spell: Speller) -> str:
-        return f"It may miss the threshold on {listing(self.objectives)}."
+        text = f"It is too close to its threshold on {listing(self.objectives)}, and may miss it."
+        if self.safe_option is None:
+            return text
+        return f"{text} The best option that surely meets every threshold is {self.safe_option}."
 
 
 @dataclass(frozen=True)
-class StricterThanChance(Finding):
+class RunsSuffice(Finding):
     def text(self, spell: Speller) -> str:
-        return "The verdict is stricter than P(best): it takes every error at its worst."
+        return "Apart from that, the runs would suffice."
+
+
+@dataclass(frozen=True)
+class FailedRuns(Finding):
+    option: str
+    failed: int
+    runs: int
+    most: float
+    is_barred: bool
+    """Whether it was left out for that."""
+
+    @property
+    def remedies(self) -> tuple[Remedy, ...]:
+        return (Remedy("failures"),)
+
+    def text(self, spell: Speller) -> str:
+        text = f"{self.option} failed {self.failed:,} of {self.runs:,} runs"
+        if not self.is_barred:
+            return f"{text}, which its means leave out."
+        limit = f"{number(100 * self.most)}% that {spell(*self.remedies)} allows"
+        return f"{text}, so it cannot win: that is over the {limit}."
+
+
+@dataclass(frozen=True)
+class BlankRuns(Finding):
+    option: str
+    blank: int
+    runs: int
+
+    def text(self, spell: Speller) -> str:
+        return (
+            f"{self.option} has no value in {self.blank:,} of {self.runs:,} runs, which may have "
+            "been failures. Fill them in, or delete those rows if they were never run."
+        )
+
+
+@dataclass(frozen=True)
+class CrossValidation(Finding):
+    count: int
+    is_guess: bool
+    remedies = (Remedy("folds"),)
+
+    def text(self, spell: Speller) -> str:
+        guess = ", a cautious guess" if self.is_guess else ""
+        return (
+            f"The runs are taken as folds of {self.count}-fold cross-validation{guess}, which "
+            f"share training data. {spell(*self.remedies)} sets that number, and 0 makes them "
+            "independent."
+        )
+
+
+@dataclass(frozen=True)
+class MeansAdjusted(Finding):
+    def text(self, spell: Speller) -> str:
+        return (
+            "The options do not all share the same folds, so each mean is adjusted for how hard "
+            "its folds were."
+        )
+
+
+@dataclass(frozen=True)
+class BorrowedSpreads(Finding):
+    objectives: Sequence[str]
+    options: Sequence[str]
+
+    def text(self, spell: Speller) -> str:
+        return (
+            f"Identical runs in {listing(self.objectives)} ({listing(self.options)}) are taken to "
+            "vary as much as the other options' do."
+        )
 
 
 @dataclass(frozen=True)
@@ -85,100 +159,100 @@ class UnknownErrors(Finding):
 
 
 @dataclass(frozen=True)
-class FoldsNotAllShared(Finding):
-    def text(self, spell: Speller) -> str:
-        return (
-            "The options do not all share the same folds. The means and P(best) take every run, "
-            "and the verdict compares two options on the folds that they share."
-        )
-
-
-@dataclass(frozen=True)
-class BehindOnSharedFolds(Finding):
-    champion: str
-    rivals: Sequence[str]
-
-    def text(self, spell: Speller) -> str:
-        return f"On the folds that they share, {self.champion} is behind {listing(self.rivals)}."
-
-
-@dataclass(frozen=True)
 class PairingUnused(Finding):
     rivals: Sequence[str]
+    has_pieces: bool
 
     def text(self, spell: Speller) -> str:
+        if not self.has_pieces:
+            return "The pairing is not used, as this score is not made of linear pieces."
         return (
-            f"The pairing is of no use against {listing(self.rivals)}: too few shared folds, the "
-            f"same difference on each, or 0/1 outcomes. The plan does without it."
+            f"The pairing is of no use against {listing(self.rivals)}: too few shared folds, or "
+            "the same difference on each."
         )
 
 
-@dataclass(frozen=True)
-class Plan(Finding):
-    """`more_runs` pairs options with their further runs, the most first."""
+class NextStep(Finding):
+    """What to do about a choice that is open."""
 
-    more_runs: Sequence[tuple[str, int]]
+
+@dataclass(frozen=True)
+class Plan(NextStep):
+    """The options that need more runs, the most first."""
+
+    options: Sequence[str]
+    in_all: Sequence[int]
+    first: Sequence[int]
     only_to_learn_errors: bool
     paired: bool
 
     def text(self, spell: Speller) -> str:
-        runs = listing([f"{count:,} of {name}" for name, count in self.more_runs], most=8)
-        if self.only_to_learn_errors:
-            return f"Plan: to learn the errors, make more runs ({runs}) and ask again."
+        first, in_all = (self._runs(counts) for counts in (self.first, self.in_all))
         folds = ", on new folds or seeds that they share" if self.paired else ""
+        if self.only_to_learn_errors:
+            return f"Next: to learn the errors, make more runs ({first}) and ask again."
+        forecast = "If today's means are right, "
+        if self.first == self.in_all:
+            return f"Next: make more runs ({first}){folds}. {forecast}that should settle it."
+        return f"Next: make more runs ({first}){folds}. {forecast}{in_all} in all should settle it."
+
+    def _runs(self, counts: Sequence[int]) -> str:
+        pairs = zip(counts, self.options, strict=True)
+        return listing([f"{count:,} of {name}" for count, name in pairs], most=6)
+
+
+@dataclass(frozen=True)
+class TooManyRivalsToPlan(NextStep):
+    limit: int
+
+    def text(self, spell: Speller) -> str:
+        return f"Next: make a shortlist. There is no plan for over {self.limit:,} open rivals."
+
+
+@dataclass(frozen=True)
+class NoPlanWithoutErrors(NextStep):
+    def text(self, spell: Speller) -> str:
+        return "No plan can be made while that error is unknown."
+
+
+@dataclass(frozen=True)
+class FoldsCannotHelp(NextStep):
+    def text(self, spell: Speller) -> str:
+        return "More folds of the same data are unlikely to settle it. That takes more data."
+
+
+@dataclass(frozen=True)
+class NoPracticalPlan(NextStep):
+    limit: int
+
+    def text(self, spell: Speller) -> str:
+        return f"No practical number of runs (up to {self.limit:,} more of each) should settle it."
+
+
+@dataclass(frozen=True)
+class SettledMargin(NextStep):
+    champion: str
+    margin: str
+    indifference: float | str
+
+    @property
+    def remedies(self) -> tuple[Remedy, ...]:
+        return (Remedy("indifference", self.indifference),)
+
+    def text(self, spell: Speller) -> str:
         return (
-            f"Plan, a forecast if today's means and spreads hold: make more runs ({runs}){folds}."
+            f"The runs already show that {self.champion} is behind by at most {self.margin}. If "
+            f"that will do, give {spell(*self.remedies)}"
         )
-
-
-@dataclass(frozen=True)
-class TooManyRivalsToPlan(Finding):
-    limit: int
-
-    def text(self, spell: Speller) -> str:
-        return f"Plan: none, as over {self.limit:,} rivals are open. Shortlist first."
-
-
-@dataclass(frozen=True)
-class NoPlanWithoutErrors(Finding):
-    def text(self, spell: Speller) -> str:
-        return "Plan: none can be made while that error is unknown."
-
-
-@dataclass(frozen=True)
-class NoPracticalPlan(Finding):
-    limit: int
-    has_open_rivals: bool
-    remedies = (Remedy("indifference"),)
-
-    def text(self, spell: Speller) -> str:
-        text = (
-            f"Plan: no practical number of runs (up to {self.limit:,} more of each) should settle "
-            "it."
-        )
-        if self.has_open_rivals:
-            text += f" An {spell(*self.remedies)} margin lets a near-tie settle."
-        return text
 
 
 @dataclass(frozen=True)
 class Assumptions(Finding):
     sequential: bool
-    draws: int
-    spreads_borrowed: bool
     remedies = (Remedy("sequential", True),)
 
     def text(self, spell: Speller) -> str:
-        text = (
-            "This assumes the stated scale, and independent runs that are normal or 0/1; "
-            "rare large failures defeat it."
-        )
+        text = "This assumes the stated score, and runs that are normal, log-normal or 0/1."
         if self.sequential:
-            text += " It holds however often you ask."
-        else:
-            text += f" To ask again after every few runs, use {spell(*self.remedies)}."
-        if self.draws:
-            text += f" P(best) is an estimate from {self.draws:,} draws."
-        if self.draws and self.spreads_borrowed:
-            text += " In it, an unknown spread is borrowed from the other options."
-        return text
+            return f"{text} It holds however often you ask."
+        return f"{text} To ask again after every few runs, use {spell(*self.remedies)}."

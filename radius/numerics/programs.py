@@ -49,6 +49,7 @@ class Program:
                 values[place] = getattr(np, operation)(*given)
         return values[self.result]
 
+    @np.errstate(all="ignore")
     def coefficients(self) -> Array | None:
         """Return each objective's coefficient if the program is linear, and otherwise None."""
         slopes: dict[Operand, Array] = dict(enumerate(np.eye(self.objectives)))
@@ -63,7 +64,7 @@ class Program:
                     slopes[place] = slopes[other] / divisor
                 case _:
                     return None
-        return slopes[self.result]
+        return slopes[self.result] if np.isfinite(slopes[self.result]).all() else None
 
 
 class Recorder:

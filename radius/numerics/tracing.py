@@ -47,6 +47,13 @@ def _elementwise(
     return result.view(_Symbols) if isinstance(result, np.ndarray) else result
 
 
+def _unless_about_nan(self: Any, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
+    """Refuse np.nan_to_num and its like, which leave symbols as they are without a word."""
+    if "nan" in func.__name__:
+        raise TypeError("a program cannot replace an undefined value")
+    return np.empty(0).__array_function__(func, (np.ndarray,), args, kwargs)
+
+
 def _recorded(operation: str, *given: Any) -> Any:
     recorders = [each.recorder for each in given if isinstance(each, _Symbol)]
     if not recorders:
@@ -59,6 +66,7 @@ class _Symbol(NDArrayOperatorsMixin):
     """One number that is not known yet."""
 
     __array_ufunc__ = _elementwise
+    __array_function__ = _unless_about_nan
 
     def __init__(self, recorder: Recorder, operand: Operand) -> None:
         self.recorder, self.operand = recorder, operand
@@ -77,4 +85,5 @@ class _Symbols(np.ndarray[Any, Any]):
     """An array of symbols. A plain one would take minima by comparing them."""
 
     __array_ufunc__ = _elementwise
+    __array_function__ = _unless_about_nan
     __array_priority__ = 1.0

@@ -134,7 +134,7 @@ class Constrained(Preference):
                     f"the floor ({floor:g}) must lie below the best feasible score "
                     f"({scores.max():g}), or an infeasible option could win"
                 )
-            floor = float(scores.min()) - 1
+            floor = float(scores.min()) - max(1, 1e-6 * abs(float(scores.min())))
         return assign(copy(self), inner=inner, floor=floor)
 
     @property

@@ -22,6 +22,7 @@ from radius.preferences.gates import Gates
 from radius.preferences.lines import Lines
 
 _ROUNDING_PER_TIE = 1e12  # from a rounding error to the magnitude whose ties cover it
+_MOST_CANCELLATION = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -117,7 +118,10 @@ class Formula(Preference):
     def magnitude(self, point: Array) -> float:
         low, high = enclose(self._program, point[None], point[None], slopes=False).values[:, 0]
         rounding = high - low if np.isfinite([low, high]).all() else 0.0
-        return super().magnitude(point) + _ROUNDING_PER_TIE * float(rounding)
+        # Beside a root of 0, an enclosure is far wider than any true rounding.
+        size = super().magnitude(point)
+        most = _MOST_CANCELLATION * max(size, float(np.abs(point).max()))
+        return size + min(_ROUNDING_PER_TIE * float(rounding), most)
 
     def describe(self) -> str:
         return f"the formula {self._as_given}"

@@ -167,11 +167,12 @@ class _Parser:
             known = listing([*_OF_SEVERAL, *_OF_ONE], most=6)
             self._refuse(f"the functions are {known}, and other names go in `backticks`", function)
         self._expect("(")
-        arguments = [self._sum()]
-        while self._take(","):
-            if self._has_decimal_comma():
-                self._refuse("write decimals with a point, and a space after a comma")
+        arguments, decimal_comma = [self._sum()], None
+        while comma := self._take(","):
+            decimal_comma = comma if self._has_decimal_comma() else decimal_comma
             arguments.append(self._sum())
+        if decimal_comma and len(arguments) > 2:  # of two, the comma can only be between them
+            self._refuse("write decimals with a point, and a space after a comma", decimal_comma)
         self._expect(")")
         if (name in _OF_ONE) != (len(arguments) == 1):
             self._refuse(

@@ -58,9 +58,9 @@ def decide(table: Source, maximize: Any = None, minimize: Any = None, **settings
     """Choose among the options of a table, and say how firm the choice is.
 
     >>> cars = {"car": ["A", "B", "C"], "range": [500, 400, 300], "price": [60, 30, 40]}
-    >>> decision = decide(cars, maximize="range", minimize="price")
-    >>> decision.best, decision.tolerance[1].tolist()
-    (('B',), [25.0, 3.75])
+    >>> decision = decide(cars, score="range - 5*price", exact="price")
+    >>> decision.best, decision.tolerance[1].round(6).tolist()
+    (('B',), [25.0, 0.0])
 
     `preference` may also be a `Preference`. A `Formula` is taken as `score`, and any other gets the
     values on the scale.

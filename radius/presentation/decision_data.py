@@ -77,13 +77,26 @@ def document(decision: Analysis, spell: Speller) -> dict[str, Any]:
         "score": score_formula(decision),
     }
     if decision.verdict:
-        fields |= {"settled": decision.settled, "confidence": decision.request.confidence}
+        fields |= {
+            "settled": decision.settled,
+            "runs_suffice": decision.verdict.runs_suffice,
+            "confidence": decision.request.confidence,
+        }
     return fields | {
         "scale": {
             name: {"worst": worst, "best": best, "unit": unit} for name, worst, best, unit in ends
         },
         "warnings": sentences(decision.cautions, spell),
         "notes": sentences(decision.remarks, spell),
+        "failures": [
+            {
+                "name": each.option,
+                "failed": each.failed,
+                "runs": each.runs,
+                "barred": each.is_barred,
+            }
+            for each in decision.failures
+        ],
         "excluded": [row._asdict() for row in decision.excluded],
         "options": json_rows(len(radii.rho), options),
     }

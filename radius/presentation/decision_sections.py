@@ -8,31 +8,30 @@ import numpy as np
 
 from radius.checks import Array, Indices
 from radius.decision import Analysis
-from radius.decision.cautions import rows_left_out
 from radius.decision.scale import Scale
+from radius.decision.trade_off import round_amount
 from radius.findings import sentences
 from radius.output.cells import Columns, number
-from radius.output.text import listing, rounded_down, subject, unclashed
+from radius.output.text import listing, unclashed
 from radius.preferences import Linear, Lp, Weighted
+from radius.presentation.answer import answer_lines, headings, note_lines
 from radius.presentation.decision_data import score_columns
-from radius.presentation.radii import error_size, front_sentence
+from radius.presentation.radii import front_sentence
 from radius.presentation.sections import Section, Topic
 from radius.radii.preference_margins import Edge, Margin
 from radius.remedies import Speller
 
+_RADIUS_EXPLAINED = "A radius is an option's tolerance on the scale, and ρ⋆ is the winner's."
 _BETTER = {1: "higher", -1: "lower", 0: "depends"}
 
 
 def sections(decision: Analysis, spell: Speller, most: int = 20) -> list[Section]:
-    """Return the whole answer, with the `most` best options in each table.
-
-    What could mislead comes before all else.
-    """
+    """Return the whole answer, with the `most` best options in each table. The short one leads."""
     shown = decision.ranking[:most]
     parts = [
-        Section(Topic.CAUTION, sentences(decision.cautions, spell)),
-        _choice(decision, shown, spell),
-        _notes(decision, spell),
+        Section(Topic.ANSWER, answer_lines(decision, spell)),
+        _choice(decision, shown),
+        Section(Topic.NOTES, note_lines(decision, spell)),
         _scale(decision),
         _tolerances(decision, shown),
         _verdict(decision, shown, spell),
@@ -43,37 +42,28 @@ def sections(decision: Analysis, spell: Speller, most: int = 20) -> list[Section
 
 def preamble(decision: Analysis, spell: Speller) -> list[Section]:
     """Return what any answer about this table must state: cautions, notes and the scale."""
-    cautions = Section(Topic.CAUTION, sentences(decision.cautions, spell))
-    return [part for part in (cautions, _notes(decision, spell), _scale(decision)) if part.lines]
+    cautions = Section(
+        Topic.CAUTION, sentences([*decision.cautions, *decision.failures[:10]], spell)
+    )
+    notes = Section(Topic.NOTES, note_lines(decision, spell))
+    return [part for part in (cautions, notes, _scale(decision)) if part.lines]
 
 
-def _notes(decision: Analysis, spell: Speller) -> Section:
-    left_out = rows_left_out(decision.excluded, decision.measured)
-    return Section(Topic.NOTES, sentences([*left_out, *decision.remarks], spell))
-
-
-def _choice(decision: Analysis, shown: Indices, spell: Speller) -> Section:
-    problem, names = decision.problem, decision.measured.options
-    lines = [problem.headline() if problem.best else _nearest_to_feasible(decision)]
-    if decision.verdict:
-        lines.append(decision.verdict.findings[0].text(spell))
-    if 0 < (problem.optimal & decision.pareto).sum() < len(problem.best):
-        undominated = [names[at] for at in np.flatnonzero(problem.optimal & decision.pareto)]
-        lines.append(f"Of these, prefer {listing(undominated)}: the others are dominated.")
-    if decision.runner_up is not None:
-        gap = problem.gaps[decision.ranking[len(problem.best)]]
-        lines.append(f"Runner-up: {decision.runner_up}, {number(gap, 3)} behind in score.")
-    lines += _front(decision)
-    scores = score_columns(decision)
+def _choice(decision: Analysis, shown: Indices) -> Section:
+    names, scores = decision.measured.options, score_columns(decision)
     derived: Columns = {
         key: scores[key][shown] for key in ("value", "gap", "pareto", "feasible") if key in scores
     }
-    means = dict(zip(_headings(decision), decision.measured.means[shown].T, strict=True))
+    means = dict(zip(headings(decision), decision.measured.means[shown].T, strict=True))
     table: Columns = {
         "option": [names[at] for at in shown],
         **unclashed(means, {"option", *derived}),
         **derived,
     }
+    lines = [
+        *_front(decision),
+        "An option's value is its score, and its gap is how far that is behind.",
+    ]
     if len(shown) < len(names):
         lines.append(f"The tables show the best {len(shown):,} options.")
     return Section(Topic.CHOICE, lines, {"": table})
@@ -88,20 +78,6 @@ def _front(decision: Analysis) -> list[str]:
     if decision.front and len(names) > 1:
         lines.append(front_sentence(decision.front, decision.request.widths))
     return lines
-
-
-def _nearest_to_feasible(decision: Analysis) -> str:
-    nearest, scale = decision.ranking[0], decision.scale
-    misses = []
-    for at, requirement in decision.scoring.objectives.requirements:
-        shortfall = requirement.sign * (requirement.limit - decision.measured.means[nearest, at])
-        if shortfall > 0:
-            misses.append(f"{scale.objectives[at]} by {scale.amount(at, shortfall)}")
-    name = decision.measured.options[nearest]
-    return (
-        f"No option is feasible. The nearest is {name}, which misses the threshold on "
-        f"{listing(misses)}."
-    )
 
 
 def _scale(decision: Analysis) -> Section:
@@ -144,44 +120,23 @@ def _scale(decision: Analysis) -> Section:
 def _exchange_rates(scale: Scale, weights: Array, scored: list[int]) -> str:
     """Say how much of each objective scores the same as a round amount of the first."""
     per_score = np.abs(scale.step[scored]) / weights[scored]
-    round_amount = 10.0 ** math.floor(math.log10(abs(scale.step[scored[0]]) / 2))
-    amounts = (per_score / per_score[0] * round_amount).tolist()
-    return " = ".join(
-        f"{scale.amount(at, amount, 3)} of {scale.objectives[at]}"
-        for at, amount in zip(scored, amounts, strict=True)
-    )
+    amounts = (per_score / per_score[0] * round_amount(scale, scored[0])).tolist()
+    return " = ".join(map(scale.named_amount, scored, amounts))
 
 
 def _tolerances(decision: Analysis, shown: Indices) -> Section:
-    radii, scale, champion = decision.radii, decision.scale, decision.champion
+    radii, scale = decision.radii, decision.scale
     if radii.uniform_radius == math.inf:
         return Section(Topic.TOLERANCES, radii.statements())
     tolerance, lines = decision.tolerance, []
-    if champion is not None:
-        limits = list(map(rounded_down, tolerance[champion].tolist()))
-        within = [
-            f"{scale.objectives[at]} is within {scale.amount(at, limits[at])}"
-            for at in decision.ranged
-            if radii.widths[champion, at] > 0
-        ] or ["values are exact"]
-        who = subject(decision.measured.options[champion], "Option")
-        if len(decision.best) > 1:
-            who += " or one tied with it"
-        if decision.request.widths != "ranges":
-            size = error_size(radii.uniform_radius, decision.request.widths)
-            lines.append(f"{who} stays best while nothing is off by {size}.")
-        lines.append(
-            f"{who} stays best while its {listing(within, 8)}, "
-            f"and every other option is within its own tolerances."
-        )
-    if radii.has_witness:
-        lines.append(radii.witness().sentence(scale.step, scale.amount))
-    names, headings = [decision.measured.options[at] for at in shown], _headings(decision)
+    if witness := radii.any_witness():
+        lines.append(witness.sentence(scale.step, scale.amount))
+    names, titles = [decision.measured.options[at] for at in shown], headings(decision)
 
     def table(values: Array, **more: Array) -> Columns:
         return {
             "option": names,
-            **{f"± {headings[at]}": values[:, at] for at in decision.ranged},
+            **{f"± {titles[at]}": values[:, at] for at in decision.ranged},
             **more,
         }
 
@@ -189,14 +144,19 @@ def _tolerances(decision: Analysis, shown: Indices) -> Section:
         "Errors that all values may have at once": table(tolerance[shown], radius=radii.rho[shown]),
         "How far one value may move alone": table(decision.alone(shown)),
     }
-    return Section(Topic.TOLERANCES, [*lines, *radii.statements()], tables)
+    return Section(Topic.TOLERANCES, [*lines, _RADIUS_EXPLAINED, *radii.statements()], tables)
 
 
 def _verdict(decision: Analysis, shown: Indices, spell: Speller) -> Section:
     if (verdict := decision.verdict) is None:
         return Section(Topic.VERDICT, [])
     table = {key: [values[at] for at in shown] for key, values in verdict.columns().items()}
-    return Section(Topic.VERDICT, sentences(verdict.findings, spell), {"": table})
+    lines = sentences([verdict.findings[0], verdict.findings[-1]], spell)
+    if verdict.draws:
+        lines.append(
+            f"p_best, the chance of being best, is an estimate from {verdict.draws:,} draws."
+        )
+    return Section(Topic.VERDICT, lines, {"": table})
 
 
 def _margins(decision: Analysis) -> Section:
@@ -235,8 +195,3 @@ def _margins(decision: Analysis) -> Section:
 
 def _in_own_unit(scale: Scale, objective: int, x: float) -> str:
     return scale.amount(objective, scale.worst[objective] + x * scale.step[objective])
-
-
-def _headings(decision: Analysis) -> list[str]:
-    pairs = zip(decision.scale.objectives, decision.scale.units, strict=True)
-    return [f"{name} ({unit})" if unit else name for name, unit in pairs]

@@ -12,8 +12,9 @@ from radius.output.text import text_table
 class Topic(Enum):
     """What a section is about. The value is its title."""
 
+    ANSWER = "Answer"
     CAUTION = "Caution"
-    CHOICE = "Choice"
+    CHOICE = "Options"
     NOTES = "Notes"
     SCALE = "Scale"
     TOLERANCES = "Tolerances"

@@ -66,7 +66,7 @@ class Balls:
 
     def without_dust(self, radii: Array) -> Array:
         """Set to 0 the radii too small to move their centre, as of a winner on its threshold."""
-        rounding = _ROUNDING * np.abs(self.centres).max(axis=-1)
+        rounding = _ROUNDING * np.abs(self.centres * (self.widths > 0)).max(axis=-1)
         return np.where((self.reach(radii).max(axis=-1) > rounding) | (radii >= FAR), radii, 0.0)
 
 

@@ -72,8 +72,9 @@ class Certified(Search):
         if (program := inner.program()) is None:
             return False
         points = problem.means[np.arange(64) % len(problem.means)]
-        points = points * np.random.default_rng(0).uniform(0.5, 1.5, points.shape)
-        own, run = inner(points), np.fmax(program.run(points.T), -np.inf)
+        points = points * np.random.default_rng(0).normal(1, 1, points.shape)
+        with np.errstate(all="ignore"):
+            own, run = np.fmax([inner(points), program.run(points.T)], -np.inf)
         size = np.abs(own[np.isfinite(own)]).max(initial=0)
         return bool(np.allclose(own, run, rtol=1e-9, atol=1e-12 * size))
 

@@ -61,7 +61,8 @@ class Radii(Result):
     @cached_property
     def certified(self) -> bool:
         """Whether the radii are proved valid. A search is no proof, nor is a mere declaration."""
-        if is_claimed(self.problem.preference) and np.isfinite(self.rho_star):
+        has_contest = self.problem.optimal.any() and not self.problem.optimal.all()
+        if is_claimed(self.problem.preference) and has_contest:
             return _is_proved_monotone(self.problem, *self.balls.inner_box(self.rho))
         return self.precision is not Precision.ESTIMATED
 
@@ -113,11 +114,20 @@ class Radii(Result):
             problem, self.balls, radii, self._by_option(moves), rival, of_winner=of_winner
         )
 
+    def any_witness(self) -> Witness | None:
+        """Return the default witness, or None if there is none."""
+        try:
+            return self.witness()
+        except InputError:
+            return None
+
     @cached_property
     def closest_rival(self) -> int:
         """The rival that limits the winner's ball, or would were there no threshold in the way."""
         problem, radius = self.problem, self._uniform.at_most
         radii = np.where(problem.optimal, np.inf, self.rho_at_most)
+        if not self.has_witness:
+            radii = np.where(problem.optimal, np.inf, problem.gaps)
         if not self._is_limited_as_uniform or (self.exact and self.balls.widths.all()):
             return int(radii.argmin())
         # An exact value can hold the closest rival just under the level, with a ball of any size.
@@ -175,12 +185,16 @@ class Radii(Result):
         """Return the radii in sentences."""
         uniform = number(self.uniform_radius)
         if not self.problem.optimal.any():
+            if not self.has_witness:
+                return ["Their exact values keep them all from turning feasible."]
             return [f"None turns feasible while errors stay below {uniform}."]
         if self.problem.optimal.all():
             return ["No option is worse than the best, so the radii are infinite."]
         method = f"Method: {self.method} ({self._trust()})."
         if self.uniform_radius == np.inf:
             return ["The exact values alone decide the winner, so the radii are infinite.", method]
+        if not self.has_witness:
+            return [f"No error below {uniform} changes the winner, and none is known to.", method]
         return [
             f"ρ⋆ = {number(self.rho_star)}, limited by {self.limit}.",
             f"Uniform radius {uniform}: the error that all may have at once.",

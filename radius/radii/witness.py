@@ -54,11 +54,11 @@ class Witness(Result):
         """
         write = amount or (lambda _, size, digits: number(size, digits))
         moved, clauses = self.moved[:5], []
-        size = float(np.abs(self.problem.means[self.problem.optimal]).max(initial=1))
+        sizes = np.abs(self.problem.means).max(axis=0)
         for option in moved.tolist():
             errors = self.estimates[option] - self.problem.means[option]
             # Past a radius of 0 any error will do, and its size is only that of the overshoot.
-            slight = np.abs(errors) < 2 * _OVERSHOOTS[1] * size
+            slight = np.abs(errors) < 2 * _OVERSHOOTS[1] * np.where(sizes > 0, sizes, sizes.max())
             changes = [
                 f"{self.problem.objectives[at]} "
                 f"{'slightly' if slight[at] else write(at, abs(error), 4)} "
@@ -72,6 +72,8 @@ class Witness(Result):
     def outcome(self) -> str:
         """Say what would follow from these estimates."""
         best = self.best
+        if best and set(best) <= set(self.problem.best):
+            return "the winner would score no more than the floor, as an infeasible option does"
         return f"the best would be {listing(best)}" if best else "no option would be feasible"
 
     def summary(self) -> list[str]:
@@ -111,12 +113,17 @@ def find_witness(
     widest = balls.widths.max(axis=-1)
     sizes = size / np.where(widest > 0, widest, 1)
     pushes = [~is_rival, is_rival] if of_winner else [is_rival]
+    # Relative to the radius first, as the size may be that of an objective which plays no part.
+    steps = [*np.outer(_OVERSHOOTS[:2], np.minimum(radii, sizes)), *np.outer(_OVERSHOOTS, sizes)]
     # On a plateau of f a rival may only ever draw level, which is a change all the same.
-    for strictly, pushed, overshoot in [
-        *product([True, False], pushes, _OVERSHOOTS),
-        *product([False], [rows >= 0], _OVERSHOOTS),
+    for strictly, pushed, step in [
+        *product([True, False], pushes, steps),
+        *product([False], [rows >= 0], steps),
     ]:
-        points = worst_points(problem, balls, radii + pushed * overshoot * sizes, moves, is_rival)
+        points = worst_points(problem, balls, radii + pushed * step, moves, is_rival)
+        if not strictly and not _upsets(problem, points, strictly=False):
+            # At a peak of f, it draws level only on the winner's very point.
+            points[-1] = np.clip(points[0], *balls.inner_box(radii + pushed * step))[-1]
         if _upsets(problem, points, strictly=strictly):
             break
     else:

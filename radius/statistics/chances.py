@@ -9,8 +9,7 @@ from numpy.random import Generator
 from scipy.special import betaincinv, gammaincinv, ndtr
 
 from radius.checks import Array, Indices, Mask
-from radius.preferences import Preference
-from radius.problem import TIE, merit
+from radius.problem import TIE, Problem, merit
 from radius.statistics.normal_scores import normal_scores
 from radius.statistics.samples import Sample, Summaries
 
@@ -22,7 +21,7 @@ _AS_IF_NORMAL = 10**6  # degrees of freedom
 
 
 def chances_of_being_best(
-    sample: Sample, preference: Preference, unknown: Mask, ranks: Indices, seed: int
+    sample: Sample, problem: Problem, unknown: Mask, ranks: Indices, seed: int
 ) -> tuple[Array, int]:
     """Return the K chances and the number of draws.
 
@@ -49,10 +48,10 @@ def chances_of_being_best(
                 :, ranks
             ]
         # Student's t is a normal score over √(χ²/ν).
-        means = summaries.means + errors * scores * np.sqrt(freedom / chi_squares)[..., None]
+        means = problem.means + errors * scores * np.sqrt(freedom / chi_squares)[..., None]
         for objective in binary:
             means[..., objective] = _binary_means(summaries, objective, scores[..., objective])
-        wins += _wins(merit(preference, means))
+        wins += _wins(merit(problem.preference, means))
     return wins / draws, draws
 
 
@@ -60,7 +59,10 @@ def _standard_errors(summaries: Summaries) -> Array:
     """Return s/√n. An option whose own s is unknown borrows the root mean square of the others'."""
     known = ~np.isnan(summaries.spreads)
     pooled = np.sqrt(np.nansum(summaries.spreads**2, axis=0) / np.maximum(known.sum(axis=0), 1))
-    return np.where(known, summaries.spreads, pooled) / np.sqrt(summaries.counts)[:, None]
+    return (
+        np.where(known, summaries.spreads, pooled)
+        / np.sqrt(summaries.effective(summaries.counts))[:, None]
+    )
 
 
 def _degrees_of_freedom(summaries: Summaries, unknown: Mask) -> Indices:

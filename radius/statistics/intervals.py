@@ -6,16 +6,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, ndtri, stdtrit
+from scipy.special import betaincinv
 
 from radius.checks import Array, Indices, Mask
-from radius.statistics.samples import Summaries
+from radius.statistics.levels import UNBOUNDED, Level
+from radius.statistics.samples import Summaries, freedom
 
-ErrorRate = Callable[[Indices], Array]
-"""From numbers of runs to the chance that a limit made of so many may be wrong."""
-
-_UNKNOWN = 1e50  # the reach of an interval about which nothing is known
 _METHODS: list["IntervalMethod"] = []
+_LARGEST_LOG = 50.0
 
 
 class IntervalMethod(ABC):
@@ -29,7 +27,7 @@ class IntervalMethod(ABC):
         """Return which quantities this method is for."""
 
     @abstractmethod
-    def reach(self, summaries: Summaries, counts: Indices, alpha: ErrorRate, sign: int) -> Array:
+    def reach(self, summaries: Summaries, counts: Indices, level: Level, sign: int) -> Array:
         """Return how far above (sign 1) or below (−1) each observed mean the true one may lie.
 
         `counts` is ... × K × 1, and stands in for the numbers of runs, as a plan tries other ones.
@@ -38,16 +36,15 @@ class IntervalMethod(ABC):
 
 
 class StudentT(IntervalMethod):
-    """For normal runs: t(1 − α, n − 1)·s/√n (Student 1908)."""
+    """For normal runs: t(1 − α, n − 1)·s/√n (Student 1908), and more if they may be skewed."""
 
     def suits(self, summaries: Summaries) -> Mask:
         return np.ones(len(summaries.per_success), dtype=bool)
 
-    def reach(self, summaries: Summaries, counts: Indices, alpha: ErrorRate, sign: int) -> Array:
-        def per_spread(runs: Indices) -> Array:
-            return student_quantile(runs, alpha(runs)) / np.sqrt(np.maximum(runs, 1))
-
-        return summaries.spreads * _once_per_case(per_spread, counts)
+    def reach(self, summaries: Summaries, counts: Indices, level: Level, sign: int) -> Array:
+        critical = level.critical(freedom(counts, sequential=level.sequential))
+        spreads = summaries.spreads * skew_factors(summaries, counts, level, sign)
+        return critical * spreads / np.sqrt(summaries.effective(counts))
 
 
 class ClopperPearson(IntervalMethod):
@@ -56,45 +53,62 @@ class ClopperPearson(IntervalMethod):
     def suits(self, summaries: Summaries) -> Mask:
         return summaries.is_binary
 
-    def reach(self, summaries: Summaries, counts: Indices, alpha: ErrorRate, sign: int) -> Array:
-        def drop(share: Array, runs: Indices) -> Array:
-            return share - clopper_pearson_lower(share * runs, runs, alpha(runs))
-
+    def reach(self, summaries: Summaries, counts: Indices, level: Level, sign: int) -> Array:
         # An upper limit on the successes is a lower limit on the failures.
         towards_failure = sign * summaries.per_success < 0
         share = np.where(towards_failure, summaries.share, 1 - summaries.share)
-        return np.abs(summaries.per_success) * _once_per_case(drop, share, counts)
+        drop = clopper_pearson_drop(share, summaries.effective(counts), counts, level)
+        return np.abs(summaries.per_success) * drop
 
 
-def student_quantile(runs: Indices, alpha: Array) -> Array:
-    """Return the t that is exceeded with chance α, for n − 1 degrees of freedom.
+def skew_factors(summaries: Summaries, counts: Indices, level: Level, signs: Array | int) -> Array:
+    """Return how much further Cox's limit for a log-normal mean reaches than Student's, at least 1.
 
-    A spread that comes with a single run was not estimated from it, so that gets the normal's.
+    Cox's has the variance s²/n + s⁴/(2(n − 1)) for the mean's logarithm. It is laid around the
+    runs' own mean times exp(s²/2n), so that it closes in on the truth whatever their law. It only
+    reaches further on the side of the long tail.
     """
-    return -np.where(runs > 1, stdtrit(np.maximum(runs - 1, 1), alpha), ndtri(alpha))
+    is_guarded = ~np.isnan(summaries.log_spreads) & (signs * summaries.sizes > 0)
+    if not is_guarded.any():
+        return np.ones(())
+    own, effective = freedom(counts), summaries.effective(counts)
+    critical = level.critical(freedom(counts, sequential=level.sequential))
+    variances = summaries.log_spreads**2 / effective + summaries.log_spreads**4 / (2 * own)
+    logs = summaries.log_spreads**2 / (2 * counts) + critical * np.sqrt(variances)
+    cox = np.abs(summaries.sizes) * np.expm1(np.minimum(logs, _LARGEST_LOG))
+    student = critical * np.where(is_guarded, summaries.spreads, 1) / np.sqrt(effective)
+    return np.where(is_guarded, np.fmax(cox / student, 1), 1)
 
 
-def clopper_pearson_lower(successes: Array, trials: Indices, alpha: Array) -> Array:
-    """Return the lower limit for a binomial rate (Clopper and Pearson 1934)."""
-    limit = betaincinv(np.maximum(successes, 1e-9), trials - successes + 1, alpha)
-    return np.where(successes > 1e-9, limit, 0)
+def clopper_pearson_drop(share: Array, trials: Array, counts: Indices, level: Level) -> Array:
+    """Return how far below a share of successes its rate may be (Clopper and Pearson 1934)."""
+
+    def drop(share: Array, trials: Array, alpha: Array) -> Array:
+        successes = share * trials
+        limit = betaincinv(np.maximum(successes, 1e-9), trials - successes + 1, alpha)
+        return share - np.where(successes > 1e-9, limit, 0)
+
+    return level.stretch * _once_per_case(drop, share, trials, level.at_count(counts))
 
 
-def confidence_limits(
-    summaries: Summaries, options: Indices, extra: Indices, alpha: ErrorRate, sign: int
-) -> Array:
-    """Return ... × options × quantities of upper (sign 1) or lower (−1) limits.
+def reaches(summaries: Summaries, extra: Indices, level: Level, sign: int) -> Array:
+    """Return ... × options × quantities: how far above (sign 1) or below a mean may truly be.
 
-    They are as they would be after `extra` more runs, which broadcasts with `options`.
+    That is as it would be after `extra` more runs, which broadcasts with the options.
     """
-    counts = (summaries.counts[options] + extra)[..., None]
+    counts = (summaries.counts + extra)[..., None]
     reach = np.empty((*counts.shape[:-1], len(summaries.per_success)))
     left = np.ones(len(summaries.per_success), dtype=bool)
     for method in _METHODS:
         if (own := left & method.suits(summaries)).any():
-            reach[..., own] = method.reach(summaries.select(options, own), counts, alpha, sign)
+            reach[..., own] = method.reach(summaries.select(slice(None), own), counts, level, sign)
             left &= ~own
-    return summaries.means[options] + sign * np.where(np.isnan(reach), _UNKNOWN, reach)
+    return np.where(np.isnan(reach), UNBOUNDED, reach)
+
+
+def confidence_limits(summaries: Summaries, extra: Indices, level: Level, sign: int) -> Array:
+    """Return the upper (sign 1) or lower (−1) limits that `reaches` gives."""
+    return summaries.means + sign * reaches(summaries, extra, level, sign)
 
 
 def _once_per_case(function: Callable[..., Array], *arguments: NDArray[Any]) -> Array:

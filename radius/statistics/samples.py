@@ -1,6 +1,6 @@
 """What was observed of K options, as summaries and perhaps as single runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from radius.noise.covariances import diagonal_covariances
 
 ROUNDING = 1e-14
 """Values that differ by less than this, relative to their size, are the same value."""
+
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,22 +26,40 @@ class Summaries:
     """The share of successes if a quantity is a 0/1 outcome, and otherwise NaN."""
     per_success: Array
     """For each quantity, how far it moves from all failures to all successes, or NaN."""
+    log_spreads: Array
+    """The standard deviation of a run's logarithm if the runs may be log-normal, or NaN."""
+    sizes: Array
+    """The means as they are measured from the quantities' own 0, with the sign of the scale."""
+    folds: int
+    """K if the runs are the folds of K-fold cross-validation, and otherwise 0."""
 
     @property
     def is_binary(self) -> Mask:
         """Which quantities are 0/1 outcomes."""
         return ~np.isnan(self.per_success)
 
-    def select(self, options: Indices, quantities: Mask) -> "Summaries":
+    def effective(self, counts: Indices) -> Array:
+        """Return the numbers of independent runs that these are worth.
+
+        Folds share training data, so their mean has the variance s²·(1/n + 1/(K − 1)) (Nadeau and
+        Bengio 2003).
+        """
+        return 1 / (1 / counts + (1 / (self.folds - 1) if self.folds else 0))
+
+    def select(self, options: Indices | slice, quantities: Mask | slice = _ALL) -> "Summaries":
         """Return the summaries of some options in some quantities."""
-        cells = np.ix_(options, np.flatnonzero(quantities))
-        return Summaries(
-            self.means[cells],
-            self.spreads[cells],
-            self.counts[options],
-            self.share[cells],
-            self.per_success[quantities],
-        )
+        tables = ("means", "spreads", "share", "log_spreads", "sizes")
+        cells = {name: getattr(self, name)[options][:, quantities] for name in tables}
+        counts, per_success = self.counts[options], self.per_success[quantities]
+        return replace(self, **cells, counts=counts, per_success=per_success)
+
+
+def freedom(counts: Indices, *, sequential: bool = False) -> Array:
+    """Return n − 1. A spread that comes with a single run was not estimated, so it is known.
+
+    Over many looks a single run shows nothing, which one degree of freedom says too.
+    """
+    return np.where(counts > 1, counts - 1.0, 1.0 if sequential else np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +81,8 @@ class Sample:
     runs: Runs | None
     residuals: Array | None
     """N × d: each run less its option's mean, and 0 where the spread is not positive."""
-    range_from_data: Mask
-    """The objectives whose range was taken from these very observations."""
+    is_borrowed: Mask
+    """K × d: where identical runs show no spread, and that of the other options stands in."""
     magnitude: float
     """The size of the numbers behind a scaled value, to which its rounding error is relative."""
 

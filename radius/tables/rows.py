@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from radius.findings import Finding
 from radius.findings.reading import FooterKept
 from radius.output.text import listing
 from radius.remedies import Remedy
+from radius.tables.failures import is_failure, reported_failures
 from radius.tables.footers import find_footers
 from radius.tables.table import Labels, NumberColumn, Numbers, Table, fold, suggestion, tidy_label
 
@@ -33,6 +35,10 @@ class Rows:
     units: list[str]
     excluded: list[Excluded]
     findings: list[Finding]
+    failed: Indices
+    """The codes of the names of the rows that were left out as failed runs."""
+    blank: Indices
+    """Likewise for those that only lack a value."""
 
 
 def usable_rows(
@@ -54,7 +60,12 @@ def usable_rows(
     labels = Labels(labels.codes[places], labels.names) if labels else _numbered(len(places))
 
     captions = labels if name else _captions(table, places, columns) or labels
-    reasons, not_footers = _reasons_to_leave_out(table, places, columns, values, captions)
+    reasons, failed = _missing(table, columns, places, values[:, : len(columns)])
+    reported = reported_failures(table, places, used={*columns, *name, *where})
+    reasons, failed = reasons | reported, failed | reported.keys()
+    not_data, not_footers = _not_data(table, places, values[:, : len(columns)], captions)
+    failed, blank = failed - not_data.keys(), reasons.keys() - failed - not_data.keys()
+    reasons |= not_data
     left_out = [
         Excluded(int(table.lines[places[row]]), labels.names[labels.codes[row]], reason)
         for row, reason in reasons.items()
@@ -73,19 +84,20 @@ def usable_rows(
         units=[numbers.unit for numbers in read],
         excluded=excluded,
         findings=[*assumed, *map(FooterKept, not_footers)],
+        failed=labels.codes[sorted(failed)],
+        blank=labels.codes[sorted(blank)],
     )
 
 
-def _reasons_to_leave_out(
-    table: Table, places: Indices, columns: Sequence[int], values: Array, captions: Labels
+def _not_data(
+    table: Table, places: Indices, needed: Array, captions: Labels
 ) -> tuple[dict[int, str], list[str]]:
-    """Return why each row that cannot be used cannot, and the names that only look like footers."""
-    needed = values[:, : len(columns)]
+    """Return the hidden rows and footers with their reasons, and the names that seem footers."""
     hidden = np.isin(table.lines[places], list(table.hidden))
     is_footer, not_footers = find_footers(
         captions, needed, np.isfinite(needed).all(axis=1) & ~hidden
     )
-    reasons = _missing(table, columns, places, needed)
+    reasons = {}
     for row in np.flatnonzero(hidden).tolist():
         reasons[row] = "it is hidden or filtered out"
     for row in np.flatnonzero(is_footer).tolist():
@@ -191,9 +203,10 @@ def _empty(table: Table, places: Indices) -> Mask:
 
 def _missing(
     table: Table, columns: Sequence[int], places: Indices, values: Array
-) -> dict[int, str]:
-    """Say for each row that lacks a number what stands there. Refuse a second header."""
+) -> tuple[dict[int, str], set[int]]:
+    """Say for each row that lacks a number what stands there, and which of those rows failed."""
     causes: dict[int, list[str]] = {}
+    failed, failures = set(), cache(is_failure)
     for column, numbers in zip(columns, values.T, strict=True):
         lacking = np.flatnonzero(~np.isfinite(numbers))
         for at, text in zip(
@@ -206,4 +219,6 @@ def _missing(
                 )
             found = f"{text[:40]!r}" if text else "missing"
             causes.setdefault(at, []).append(f"{table.names[column]} is {found}")
-    return {at: listing(found, most=3) for at, found in causes.items()}
+            if text != table.names[column] and failures(text):  # a header again is no failure
+                failed.add(at)
+    return {at: listing(found, most=3) for at, found in causes.items()}, failed

@@ -146,7 +146,7 @@ def _frames(
 
 def _frame(bounds: rd.RegretBounds, run: rd.Simulation, scale: Scale) -> dict[str, Any]:
     radii, problem = bounds.radii, bounds.problem
-    witness = radii.witness() if radii.has_witness else None
+    witness = radii.any_witness()
     if len(problem.objectives) == 2:
         broken = figures.balls.chart(radii, witness, scale=scale)
     else:

@@ -1,0 +1,68 @@
+"""The score in the user's own units, in which leads and margins are told."""
+
+from dataclasses import dataclass
+from decimal import ROUND_UP, Context
+from typing import Self
+
+import numpy as np
+
+from radius.decision.scale import Scale
+from radius.output.cells import number
+from radius.preferences import Linear
+from radius.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreUnit:
+    scale: Scale
+    objective: int | None
+    """The column in whose unit a linear score is told: the first that is maximised, if any is."""
+    per_point: float
+    """How much of that unit one point of the problem's score is."""
+    best: float
+    """The size of the best score in that unit, of which a relative margin is a share."""
+    is_one_column: bool
+
+    @classmethod
+    def of(cls, problem: Problem, scale: Scale) -> Self:
+        """A formula is in its own unit already, and a score that is not linear has none."""
+        family, top = problem.preference.unconstrained, int(problem.values.argmax())
+        if not isinstance(family, Linear):
+            return cls(scale, None, 1.0, abs(float(family(problem.means[top]))), False)
+        factors = family.weights / scale.step
+        scored = np.flatnonzero(factors)
+        first = int(scored[(factors[scored] > 0).argmax()])
+        per_point = 1 / abs(float(factors[first]))
+        own = factors @ (scale.worst + problem.means[top] * scale.step)
+        return cls(scale, first, per_point, abs(float(own)) * per_point, len(scored) == 1)
+
+    def margin(self, indifference: float | str) -> float:
+        """Return a margin in the problem's score, from "5%" or a number in the score's unit.
+
+        A single column with no range of the user's is its own score.
+        """
+        if isinstance(indifference, str):
+            return float(indifference.removesuffix("%")) / 100 * self.best / self.per_point
+        is_own = self.is_one_column and self.scale.from_data[self.objective]
+        return indifference / self.per_point if is_own else indifference
+
+    def setting(self, margin: float) -> float | str:
+        """Return an `indifference`, rounded up to two digits, that covers this margin."""
+        if margin * self.per_point < self.best:
+            return f"{_rounded_up(100 * margin * self.per_point / self.best):g}%"
+        return _rounded_up(margin / self.margin(1.0))
+
+    def text(self, lead: float) -> str:
+        """Write a difference in the problem's score."""
+        size = lead * self.per_point
+        if self.objective is None:
+            amount = f"{number(size, 3)} in score"
+        else:
+            amount = self.scale.named_amount(self.objective, size)
+        if self.is_one_column and self.best:
+            return f"{amount} ({number(100 * size / self.best, 2)}%)"
+        return amount if self.objective is None or self.is_one_column else f"the worth of {amount}"
+
+
+def _rounded_up(value: float) -> float:
+    return float(Context(2, ROUND_UP).create_decimal(value))

@@ -1,0 +1,68 @@
+"""How sure one confidence limit must be, and how many standard errors that takes."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import logsumexp, stdtr, stdtrit
+
+from radius.checks import Array, Indices, Mask
+from radius.numerics.bisection import bisect
+
+UNBOUNDED = 1e50
+"""The reach of a limit about which nothing is known."""
+
+# Quantiles are interpolated between these degrees of freedom, which errs upward.
+_FREEDOMS = np.unique([*np.arange(1, 30, 0.25), *np.geomspace(30, 1e15, 400).round()])
+_MIXED_PRECISIONS = 10.0 ** np.arange(-2, 4)
+_LARGEST_T = 1e6
+
+
+@dataclass(frozen=True)
+class Level:
+    alpha: float
+    """The chance that a one-sided limit may be wrong."""
+    sequential: bool = False
+    """Whether that must hold over any number of looks."""
+    stretch: float = 1.0
+    """A factor on every limit's reach, with which a plan keeps a reserve."""
+
+    def critical(self, freedom: Array) -> Array:
+        """Return the standard errors that a limit must reach, for these degrees of freedom."""
+        table = _critical_values(self.alpha, self.sequential)
+        return self.stretch * np.interp(-1 / freedom, -1 / _FREEDOMS, table)
+
+    def at_count(self, counts: Indices) -> Array:
+        """Return α for an exact interval. Over many looks that is α/(n(n + 1)), which sums to α."""
+        return (
+            self.alpha / (counts * (counts + 1.0)) if self.sequential else self.alpha + 0 * counts
+        )
+
+
+@lru_cache(maxsize=64)
+def _critical_values(alpha: float, sequential: bool) -> Array:
+    if not sequential:
+        return -stdtrit(_FREEDOMS, alpha)
+
+    def rejects(log_t: Array) -> Mask:
+        return log_e_value(np.exp(log_t), np.floor(_FREEDOMS) + 1) >= -np.log(alpha)
+
+    top = np.log(_LARGEST_T)
+    log_t = bisect(rejects, np.zeros(len(_FREEDOMS)), top, halvings=40)[1]
+    return np.where(rejects(log_t), np.exp(log_t), UNBOUNDED)
+
+
+def log_e_value(t: Array, runs: Array) -> Array:
+    """Return ln E_n against "the mean is at most 0", from the t statistic of n normal runs.
+
+    E_n = 2·√(c/m)·(V/Q)^(n/2)·F_n(S/√(m·Q/n)), with S = Σx, V = Σx², m = n + c and Q = V − S²/m,
+    averaged over several c. It is the one-sided form of the mixture in Wang and Ramdas (arXiv
+    2310.03722). The chance that it ever reaches 1/α is at most α.
+    """
+    c = _MIXED_PRECISIONS.reshape(-1, *np.ones(np.ndim(t), dtype=int))
+    m = runs + c
+    q = runs - 1 + t**2 * c / m  # for runs whose standard deviation is 1
+    explained = t**2 * runs / m
+    one_sided = 2 * stdtr(runs, t * runs / np.sqrt(m * q))
+    logs = np.log(c / m) / 2 + runs / 2 * np.log1p(explained / q) + np.log(one_sided)
+    return logsumexp(logs, axis=0) - np.log(len(c))

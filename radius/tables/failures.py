@@ -1,0 +1,47 @@
+"""Telling a run that failed from one whose value is only missing."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from radius.checks import Indices
+from radius.tables.table import Table, fold
+
+_MISSING = re.compile(r"[-–—?.]*|#?n/?a|nan|<na>|null|none|nil|missing")
+_EXIT_CODE = re.compile(r"(exit|return|ret)[ _.-]?(code|status)s?|exit|rc")
+_STATUS = re.compile(r"(.*[ _.-])?(status|state|outcome)")
+_BAD_STATUS = re.compile(
+    r"fail|error|crash|time[ _-]?out|timed[ _-]?out|\boom\b|out[ _-]of[ _-]memory|killed|abort"
+    r"|diverge|segfault|exception|^[45]\d\d$"
+)
+_NO_TROUBLE = re.compile(r"\b(no|not|without|0)[ _-]")
+
+
+def is_failure(cell: str) -> bool:
+    """Say whether text in the place of a number reports a failure, and not a mere gap.
+
+    >>> [is_failure(cell) for cell in ("OOM", "inf", "", "N/A", "NaN")]
+    [True, True, False, False, False]
+    """
+    return not _MISSING.fullmatch(fold(cell))
+
+
+def reported_failures(table: Table, places: Indices, used: Collection[int]) -> dict[int, str]:
+    """Say why each of these rows failed, if an exit code or a status that is not `used` says so."""
+    reasons = {}
+    for column, name in enumerate(table.names):
+        is_exit_code = bool(_EXIT_CODE.fullmatch(fold(name)))
+        if column in used or not (is_exit_code or _STATUS.fullmatch(fold(name))):
+            continue
+        codes, texts = table.columns[column].labels()
+        is_bad = np.array([_says_failed(fold(text), is_exit_code=is_exit_code) for text in texts])
+        for row in np.flatnonzero(is_bad[codes[places]]).tolist():
+            reasons[row] = f"its {name} is {texts[codes[places[row]]][:40]}"
+    return reasons
+
+
+def _says_failed(text: str, *, is_exit_code: bool) -> bool:
+    if is_exit_code and re.fullmatch(r"-?\d+", text):
+        return int(text) != 0
+    return bool(_BAD_STATUS.search(text)) and not _NO_TROUBLE.search(text)
