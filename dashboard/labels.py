@@ -7,7 +7,7 @@ LABELS = {
     "minimize": "Less is better",
     "name": "Names of the options",
     "where": "Keep only rows by",
-    "score": "Score, as a formula",
+    "score": "Score",
     "widths": "Size the tolerances by",
     "preference": "Preference",
     "p": "Exponent p",

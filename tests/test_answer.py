@@ -91,7 +91,14 @@ def test_an_option_that_fails_too_often_cannot_win(analyze, word):
     assert lines[1].startswith("flaky failed 1 of 4 runs, so it cannot win")
     _, lines = analyze(table, "--runs --max x --failures 25%")
     assert lines[:2] == ["Best: flaky.", "flaky failed 1 of 4 runs, which its means leave out."]
-    assert analyze(table, "--runs --max x --expect flaky")[0] == 1
+
+
+@pytest.mark.parametrize(("failed", "settled", "status"), [(1, False, 3), (3, True, 1)])
+def test_failures_that_may_be_bad_luck_settle_nothing(analyze, failed, settled, status):
+    table = repeated(steady=STEADY, flaky=[0.93, 0.931, 0.929] + failed * ["OOM"])
+    assert rd.decide(table, "x", runs=True).settled == settled
+    assert rd.decide(table, minimize="x", runs=True).settled
+    assert analyze(table, "--runs --max x --expect flaky")[0] == status
 
 
 @pytest.mark.parametrize(
@@ -101,6 +108,8 @@ def test_an_option_that_fails_too_often_cannot_win(analyze, word):
         ("Return Code", 0, -9),
         ("status", "no error", "TIMED_OUT"),
         ("status", 200, 503),
+        ("status", "ok", "error: file not found"),
+        ("state", "ok", "not ok"),
     ],
 )
 def test_an_exit_code_or_a_status_can_report_a_failure(column, good, bad):
@@ -110,7 +119,8 @@ def test_an_exit_code_or_a_status_can_report_a_failure(column, good, bad):
 
 
 def test_if_all_fail_too_often_all_stay():
-    decision = rd.decide(repeated(a=[1, 2, "crash"], b=[7, 8, "crash"]), "x", runs=True)
+    decision = rd.decide(repeated(a=[1, 1.1, "crash"], b=[7, 7.1, "crash"]), "x", runs=True)
+    assert (decision.verdict.runs_suffice, decision.settled) == (True, False)
     assert (decision.best, [each.is_barred for each in decision.failures]) == (("b",), [False] * 2)
 
 
@@ -152,3 +162,30 @@ def test_the_report_opens_with_the_answer_and_names_its_settings():
     decision = rd.decide(THREE | {"set": ["u"] * 3}, "acc", "ms", where={"set": "u"})
     report = html_report(decision, "models.csv")
     assert report.index("B is best if") < report.index("models.csv") < report.index("where=")
+
+
+def test_a_margin_in_percent_needs_the_users_trade_off(analyze):
+    table = repeated(A=[90, 90.1, 89.9], B=[60, 60.1, 59.9]).assign(
+        t=[100, 100.1, 99.9, 101, 101.1, 100.9]
+    )
+    gate = "--runs --indifference 5% --expect B"
+    assert analyze(table, f"{gate} --max x --min t")[0] == 2
+    assert analyze(table, f"{gate} --score x-t/10")[0] == 1
+
+
+def test_an_expected_option_with_blank_runs_stays_open(analyze):
+    table = repeated(A=[10, 10.1, 10.2], B=[10.2, "", "", 10.3, 10.1])
+    assert analyze(table, "--runs --min x --indifference 10% --expect B")[0] == 3
+
+
+def test_a_fold_that_one_option_alone_ran_moves_no_mean_across_a_threshold():
+    table = repeated(A=[10, 10.2, 10.1], B=[11, 11.3, 11.1, 100]).assign(seed=[1, 2, 3, 1, 2, 3, 4])
+    decision = rd.decide(table, minimize="x", runs=True, pair="seed", require="x <= 20")
+    assert decision.measured.means.ravel() == pytest.approx([10.1, 33.4 / 3])
+    assert (decision.best, decision.is_good_enough("A")) == (("A",), True)
+
+
+def test_a_margin_is_offered_only_where_it_would_settle(analyze):
+    table = repeated(A=[89.1, 88, 89.5], B=[86.1, 86.8, 87.5], C=[82.7, 80.3, 78.6])
+    table["t"] = [26, 23.4, 24.9, 19.8, 19.6, 22, 12.4, 15.4, 14.4]
+    assert "--indifference" not in " ".join(analyze(table, "--runs --max x --min t")[1])

@@ -217,10 +217,10 @@ def test_a_plan_asks_for_no_more_folds_than_can_help():
 @pytest.mark.parametrize("sign", [1, -1])
 def test_skewed_runs_must_pass_coxs_limit_too(sign):
     times, steady = np.array([0.3, 0.5, 0.6, 0.9, 2.0]), np.array([1.799, 1.8, 1.801, 1.8, 1.8])
-    frame = runs(A=sign * times, B=sign * steady)
+    frame = runs(A=sign * times, B=sign * steady, C=sign * np.append(0, np.full(99, 500)))
     variance = np.log(times).var(ddof=1)
     error = (variance / 5 + variance**2 / 8) ** 0.5
-    cox = times.mean() * np.exp(variance / 10 + stats.t.isf(0.05, 4) * error)
+    cox = times.mean() * np.exp(variance / 10 + stats.t.isf(0.05 / 2, 4) * error)
     options = {"score": f"{-sign}*x", "runs": True}
     assert student(times, 0.025)[1] < 1.8
     settled = [

@@ -42,7 +42,7 @@ def form(table: Table) -> None:
         state.current().request.score or "",
         _set_score,
         placeholder="accuracy - 0.05*latency",
-        help=f"Optional, in the columns' own units. It replaces the weights. {FORMULA_HELP}",
+        help=f"A formula in the columns' own units, in place of the weights. {FORMULA_HELP}",
     )
     _several("name", table.names, placeholder="The first column of text")
     request = state.current().request

@@ -17,6 +17,7 @@ from radius.cli.flags import as_flag, request_of
 from radius.cli.inputs import noise_of, source_of
 from radius.cli.streams import answer, say
 from radius.decision import Analysis
+from radius.findings.verdict import NoErrorsGiven
 from radius.noise import Noise
 from radius.output.cells import printable
 from radius.output.export import csv_file, csv_text, json_text
@@ -58,7 +59,8 @@ def analyze(arguments: Namespace) -> int:
         answer(short_text(decision, as_flag, most))
     status, outcome = _EXPECTATIONS[is_good]
     if arguments.expect is not None:
-        say(f"{printable(arguments.expect)} {outcome}.")
+        why = "" if decision.verdict else f" {NoErrorsGiven().text(as_flag)}"
+        say(f"{printable(arguments.expect)} {outcome}.{why}")
     return status
 
 

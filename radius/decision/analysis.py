@@ -9,7 +9,7 @@ import numpy as np
 from radius.checks import Array, Indices, Mask, position
 from radius.decision.cautions import ignored_noisy_columns, table_remarks
 from radius.decision.measurements import Measurements, measure, read_rows
-from radius.decision.reliability import blank_runs, without_unreliable
+from radius.decision.reliability import doubts_about, may_be_bad_luck, without_unreliable
 from radius.decision.request import Request
 from radius.decision.roles import assign_roles, named_columns
 from radius.decision.scale import Scale, Scoring
@@ -20,12 +20,12 @@ from radius.decision.verdict import Verdict
 from radius.decision.widths import ball_widths
 from radius.findings import Finding
 from radius.findings.scale import NoiseOrigin, ScaleDecides
-from radius.findings.verdict import BlankRuns, FailedRuns, NoErrorsGiven
+from radius.findings.verdict import FailedRuns, MayFailRarely, NoErrorsGiven
 from radius.noise import Gaussian
 from radius.noise.covariances import diagonal_covariances
 from radius.pareto import pareto_mask
 from radius.preferences import Preference
-from radius.problem import Problem
+from radius.problem import Problem, merit
 from radius.radii import FrontRadius, Radii, front_radius, preference_radii
 from radius.radii.preference_margins import Margin, threshold_margins, weight_margins
 from radius.radii.valid_radii import single_moves
@@ -190,10 +190,14 @@ class Analysis:
 
         Return False if it surely is not, as when it fails too often, and None if that is open.
         """
-        if any(each.option == option and each.is_barred for each in self.failures):
-            return False
+        for each in self.failures:
+            if each.option == option and each.is_barred:
+                return None if may_be_bad_luck(each, self.request.confidence) else False
+        if option not in self.measured.options and any(option == row.name for row in self.excluded):
+            return None
         place = position(option, self.measured.options, "option")
-        return self._judge.is_good_enough(place) if self._judge else None
+        is_good = self._judge.is_good_enough(place) if self._judge else None
+        return None if is_good and self._doubts_about(place) else is_good
 
     @cached_property
     def _judge(self) -> "Judge | None":
@@ -204,14 +208,34 @@ class Analysis:
         obstacles: list[Finding] = [
             each for each in self.cautions if isinstance(each, ScaleDecides)
         ]
-        if (champion := self.champion) is not None and self.request.runs:
-            name = self.measured.options[champion]
-            blank = blank_runs(self._rows, name)
-            if blank > self.request.failures * (
-                runs := blank + int(sample.summaries.counts[champion])
-            ):
-                obstacles.append(BlankRuns(name, blank, runs))
-        return Judge(self.problem, sample, self.request, self.score_unit, champion, obstacles)
+        if self.champion is not None:
+            obstacles += self._doubts_about(self.champion)
+        if unlucky := [each.option for each in self.failures if self._would_lead(each)]:
+            obstacles.append(MayFailRarely(unlucky))
+        return Judge(self.problem, sample, self.request, self.score_unit, self.champion, obstacles)
+
+    def _doubts_about(self, option: int) -> list[Finding]:
+        if not self.request.runs:
+            return []
+        name, most = self.measured.options[option], self.request.failures
+        return list(doubts_about(name, self._rows, self.failures, most))
+
+    def _would_lead(self, failure: FailedRuns) -> bool:
+        """Say whether an option that may have been left out by bad luck looks best."""
+        if not failure.is_barred or not may_be_bad_luck(failure, self.request.confidence):
+            return False
+        means = np.array(failure.means)
+        if np.isnan(means).any():
+            return False
+        problem, scale = self.problem, self.scale
+        point = scale.scaled(means)
+        # With a single option left, no column has a range, and a better value is all that shows.
+        is_ahead = (point[scale.constant & (self.scoring.objectives.weights > 0)] > 0).any()
+        best = problem.values[problem.optimal].max(initial=-np.inf)
+        return bool(
+            problem.preference.feasible(point)
+            and (is_ahead or merit(problem.preference, point) > best)
+        )
 
     @property
     def settled(self) -> bool | None:

@@ -21,6 +21,7 @@ from radius.statistics.levels import UNBOUNDED
 from radius.statistics.plan import MOST_EXTRA_RUNS, MOST_OPEN_RIVALS, Plan, plan_runs
 from radius.statistics.samples import Sample
 
+_WIDEST_MARGIN = 1e3  # times the largest score
 _LONG_PLAN = 10  # times the runs so far, from which a lead counts as a near-tie
 
 
@@ -65,8 +66,9 @@ class Judge:
         )
         if not (runs_suffice or is_tied_by_scale):
             findings += self._about_plan(evidence, open_rivals, plan)
-            if len(open_rivals) and not open_thresholds and self._is_near_tie(plan):
-                findings += self._settled_margin(rivals)
+            is_only_about_rivals = len(open_rivals) and not (open_thresholds or self.obstacles)
+            if is_only_about_rivals and self._is_near_tie(plan):
+                findings += self._settled_margin(open_rivals)
         findings.append(found.Assumptions(self.request.sequential))
         return Verdict(
             problem=problem,
@@ -161,7 +163,8 @@ class Judge:
             return
         with_margin = self._evidence(self.champion, margin=UNBOUNDED)
         shortfall = -float(with_margin.leads(rivals).min())
-        if 0 < shortfall < UNBOUNDED**0.5 and with_margin.surely_feasible()[0]:
+        is_of_use = 0 < shortfall < _WIDEST_MARGIN * np.abs(self.problem.values).max()
+        if is_of_use and with_margin.surely_feasible()[0]:
             setting = self.unit.setting(shortfall)
             text = self.unit.text(self.unit.margin(setting))
             yield found.SettledMargin(self.problem.option_name(self.champion), text, setting)

@@ -59,7 +59,7 @@ class Scale:
         errors, runs = measured.errors, measured.runs
         if errors is None:
             return None
-        means = measured.means
+        means, reported = measured.means, scaled_means
         if measured.run_means is not None:
             means, scaled_means = measured.run_means, self.scaled(measured.run_means)
         spreads, is_borrowed = _with_borrowed(
@@ -79,11 +79,11 @@ class Scale:
         )
         magnitude = 1 + float(np.abs(self.worst / self.step).max())
         if runs is None:
-            return Sample(summaries, None, None, is_borrowed, magnitude)
+            return Sample(summaries, None, None, is_borrowed, magnitude, reported)
         residuals = (runs.values - means[runs.option]) / self.step
         residuals[~(errors.spreads > 0)[runs.option]] = 0
         scaled = Runs(runs.option, self.scaled(runs.values), runs.fold)
-        return Sample(summaries, scaled, residuals, is_borrowed, magnitude)
+        return Sample(summaries, scaled, residuals, is_borrowed, magnitude, reported)
 
 
 def _with_borrowed(spreads: Array, is_steady: Mask) -> tuple[Array, Mask]:

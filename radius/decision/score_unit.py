@@ -6,10 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from radius.checks import InputError
 from radius.decision.scale import Scale
 from radius.output.cells import number
-from radius.preferences import Linear
+from radius.preferences import Formula, Linear, Weighted
 from radius.problem import Problem
+from radius.remedies import Remedy
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,19 +24,24 @@ class ScoreUnit:
     best: float
     """The size of the best score in that unit, of which a relative margin is a share."""
     is_one_column: bool
+    is_the_users: bool
+    """False if ranges from the data weigh the columns, so a share of the score means little."""
 
     @classmethod
     def of(cls, problem: Problem, scale: Scale) -> Self:
         """A formula is in its own unit already, and a score that is not linear has none."""
         family, top = problem.preference.unconstrained, int(problem.values.argmax())
+        weighted = family.weights > 0 if isinstance(family, Weighted) else np.True_
+        is_fixed = isinstance(family, Formula) or not (scale.from_data & weighted).any()
         if not isinstance(family, Linear):
-            return cls(scale, None, 1.0, abs(float(family(problem.means[top]))), False)
+            return cls(scale, None, 1.0, abs(float(family(problem.means[top]))), False, is_fixed)
         factors = family.weights / scale.step
         scored = np.flatnonzero(factors)
         first = int(scored[(factors[scored] > 0).argmax()])
         per_point = 1 / abs(float(factors[first]))
         own = factors @ (scale.worst + problem.means[top] * scale.step)
-        return cls(scale, first, per_point, abs(float(own)) * per_point, len(scored) == 1)
+        is_one = len(scored) == 1
+        return cls(scale, first, per_point, abs(float(own)) * per_point, is_one, is_one or is_fixed)
 
     def margin(self, indifference: float | str) -> float:
         """Return a margin in the problem's score, from "5%" or a number in the score's unit.
@@ -42,13 +49,20 @@ class ScoreUnit:
         A single column with no range of the user's is its own score.
         """
         if isinstance(indifference, str):
+            if not self.is_the_users:
+                raise InputError(
+                    "a margin in percent needs a trade-off of your own: give ",
+                    Remedy("score"),
+                    ", or each ",
+                    Remedy("ranges"),
+                )
             return float(indifference.removesuffix("%")) / 100 * self.best / self.per_point
         is_own = self.is_one_column and self.scale.from_data[self.objective]
         return indifference / self.per_point if is_own else indifference
 
     def setting(self, margin: float) -> float | str:
         """Return an `indifference`, rounded up to two digits, that covers this margin."""
-        if margin * self.per_point < self.best:
+        if self.is_the_users and margin * self.per_point < self.best:
             return f"{_rounded_up(100 * margin * self.per_point / self.best):g}%"
         return _rounded_up(margin / self.margin(1.0))
 

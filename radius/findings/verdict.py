@@ -78,6 +78,8 @@ class FailedRuns(Finding):
     most: float
     is_barred: bool
     """Whether it was left out for that."""
+    means: tuple[float, ...]
+    """Of its other runs, which are NaN if it has none."""
 
     @property
     def remedies(self) -> tuple[Remedy, ...]:
@@ -89,6 +91,27 @@ class FailedRuns(Finding):
             return f"{text}, which its means leave out."
         limit = f"{number(100 * self.most)}% that {spell(*self.remedies)} allows"
         return f"{text}, so it cannot win: that is over the {limit}."
+
+
+@dataclass(frozen=True)
+class AllFailTooOften(Finding):
+    remedies = (Remedy("failures"),)
+
+    def text(self, spell: Speller) -> str:
+        return f"Every option fails more often than {spell(*self.remedies)} allows."
+
+
+@dataclass(frozen=True)
+class MayFailRarely(Finding):
+    """Options that were left out for failures which may be bad luck, and which would lead."""
+
+    options: Sequence[str]
+
+    def text(self, spell: Speller) -> str:
+        return (
+            f"{listing(self.options)} would lead but for failures that may be bad luck. More runs "
+            "would show how common they are."
+        )
 
 
 @dataclass(frozen=True)
@@ -123,8 +146,8 @@ class CrossValidation(Finding):
 class MeansAdjusted(Finding):
     def text(self, spell: Speller) -> str:
         return (
-            "The options do not all share the same folds, so each mean is adjusted for how hard "
-            "its folds were."
+            "The options do not all share the same folds, so each mean is adjusted to what it "
+            "would be on the folds that most of them ran."
         )
 
 

@@ -29,8 +29,9 @@ def short_text(decision: Analysis, spell: Speller, most: int | None = None) -> s
     """Lay out the short answer for a terminal. Notes fill the lines that are left."""
     table = text_table(means_table(decision, most or _OPTIONS_SHOWN), most=most or _OPTIONS_SHOWN)
     lines, notes = answer_lines(decision, spell), note_lines(decision, spell)
-    # The table has two lines of heading, and an empty line on either side.
-    room = max(MOST_LINES - len(lines) - min(len(decision.ranking), _OPTIONS_SHOWN) - 5, 0)
+    # The table has two lines of heading, and an empty one on either side.
+    # One more closes the answer, and one is left for the outcome of an expectation.
+    room = max(MOST_LINES - len(lines) - min(len(decision.ranking), _OPTIONS_SHOWN) - 6, 0)
     cut = max(len(notes) - room, 0)
     rest = f"{cut:,} more of these notes, and every figure" if cut else "Every figure"
     closing = [*notes[:room], f"{rest}: {spell(Remedy('full'))}."]
@@ -176,7 +177,7 @@ def _bad_run(decision: Analysis) -> list[str]:
     ):
         return []
     noisy = np.flatnonzero((errors.spreads[champion] != 0) & np.isnan(errors.success))
-    if not len(noisy):
+    if not len(noisy) or errors.counts[champion] < 2:
         return []
     count, signs = int(errors.counts[champion]), decision.scoring.objectives.signs
     moves = (count + 1) * decision.alone(np.array([champion]))[0]
@@ -191,6 +192,9 @@ def _bad_run(decision: Analysis) -> list[str]:
     rate = 1 - (1 - decision.request.confidence) ** (1 / count)
     percent = number(100 * rate, 2)
     line = f"Its {count:,} runs could all have missed a mishap that hits {percent}% of runs."
-    if overturning:
-        line += f" One more run with {' or '.join(overturning[:3])} would overturn the choice."
+    if overturning and not decision.request.indifference:
+        beside = ", beside usual runs of its rivals," if decision.request.pair else ""
+        line += (
+            f" One more run with {' or '.join(overturning[:3])}{beside} would overturn the choice."
+        )
     return [line]

@@ -133,7 +133,9 @@ class Evidence:
     def _box(self, options: Indices, extra: Indices, level: Level) -> tuple[Array, Array]:
         summaries = self.sample.summaries.select(options)
         low, high = (confidence_limits(summaries, extra, level, sign) for sign in (-1, 1))
-        return low, high
+        # A box holds the adjusted mean too, so that it never goes against the choice.
+        shifts = self.sample.reported_means[options] - summaries.means
+        return low + np.minimum(shifts, 0), high + np.maximum(shifts, 0)
 
     def _level(self, share: float) -> Level:
         return Level(share * (1 - self.confidence), self.sequential, self.stretch)

@@ -41,10 +41,11 @@ def plan_runs(evidence: Evidence, open_rivals: Indices) -> Plan | None:
         return None
     # A spread from n runs is itself off by about 1/√(2n).
     cautious = replace(evidence, stretch=_RESERVE * (1 + 0.5 / np.sqrt(counts[involved].min())))
-    others = np.flatnonzero(np.arange(len(counts)) != subject)
-    others = others[~evidence.unknown[others].any(axis=1)]
-    close = others[~cautious.beats(others)]
-    planned = _cheapest(cautious, close if len(close) <= MOST_OPEN_RIVALS else open_rivals)
+    # A rival that is only just beaten may come back, so the nearest need the reserve too.
+    scores = evidence.preference.unconstrained(evidence.sample.summaries.means)
+    nearest = np.argsort(-scores, kind="stable")[:MOST_OPEN_RIVALS]
+    nearest = nearest[(nearest != subject) & ~evidence.unknown[nearest].any(axis=1)]
+    planned = _cheapest(cautious, np.union1d(open_rivals, nearest[~cautious.beats(nearest)]))
     if planned is None:
         return None
     return Plan(planned, np.minimum(planned, np.maximum(counts, _SMALLEST_BATCH)))

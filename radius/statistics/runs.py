@@ -1,5 +1,7 @@
 """What single runs show beyond their means and spreads: skew, and the folds that they share."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from radius.checks import Array, Indices
@@ -12,21 +14,20 @@ _MOST_SWEEPS = 100
 def log_spreads(runs: Runs, spreads: Array, counts: Indices) -> Array:
     """Return K × d standard deviations of the runs' logarithms, where they may be log-normal.
 
-    That is in a column whose values all have one sign, for an option whose runs do not fit a
-    normal law clearly better. Elsewhere the result is NaN.
+    That is where an option's runs all have one sign, and do not fit a normal law clearly better.
+    Elsewhere the result is NaN.
     """
-    result = np.full(spreads.shape, np.nan)
-    has_one_sign = (runs.values > 0).all(axis=0) | (runs.values < 0).all(axis=0)
-    columns = np.flatnonzero(has_one_sign & (spreads > 0).any(axis=0))
-    centres, own = means_and_spreads(runs.option, np.log(np.abs(runs.values[:, columns])), counts)
+    signs = np.transpose([np.bincount(runs.option, np.sign(column)) for column in runs.values.T])
+    has_one_sign = np.abs(signs) == counts[:, None]
+    logs = np.log(np.where(runs.values == 0, 1, np.abs(runs.values)))
+    centres, own = means_and_spreads(runs.option, logs, counts)
     with np.errstate(divide="ignore", invalid="ignore"):
-        normal_gain = counts[:, None] * (np.log(own / spreads[:, columns]) + centres)
-    result[:, columns] = np.where(normal_gain < _CLEARLY_NORMAL, own, np.nan)
-    return result
+        normal_gain = counts[:, None] * (np.log(own / spreads) + centres)
+    return np.where(has_one_sign & (normal_gain < _CLEARLY_NORMAL), own, np.nan)
 
 
 def fold_adjusted(runs: Runs, means: Array, counts: Indices) -> Array | None:
-    """Return the means as if every option had run on every fold, or None if each did.
+    """Return the means as if all had run on the most shared folds, or None if all ran on all.
 
     A run is fitted, by least squares, as its option's mean plus its fold's effect. Two options then
     differ as they do on the folds that they share.
@@ -35,7 +36,7 @@ def fold_adjusted(runs: Runs, means: Array, counts: Indices) -> Array | None:
     per_fold = np.bincount(runs.fold)
     if np.isin(per_fold, [0, len(counts)]).all():
         return None
-    adjusted = means.copy()
+    adjusted, usual_effects = means.copy(), _usual_effects(runs.option, runs.fold, per_fold)
     for column, values in zip(adjusted.T, runs.values.T, strict=True):
         for _ in range(_MOST_SWEEPS):
             effects = np.bincount(runs.fold, values - column[runs.option]) / np.maximum(per_fold, 1)
@@ -44,4 +45,25 @@ def fold_adjusted(runs: Runs, means: Array, counts: Indices) -> Array | None:
             column += change
             if np.abs(change).max() <= 1e-13 * np.abs(column).max():
                 break
-    return adjusted
+        column += usual_effects(effects)
+    return np.clip(adjusted, runs.values.min(axis=0), runs.values.max(axis=0))
+
+
+def _usual_effects(option: Indices, fold: Indices, per_fold: Indices) -> Callable[[Array], Array]:
+    """Return a function from the folds' effects to each option's mean of the most shared ones.
+
+    Options that no chain of shared folds links are compared as they stand, so each such group of
+    them has its own most shared folds.
+    """
+    from scipy.sparse import coo_array, csgraph
+
+    options = option.max() + 1
+    links = coo_array(
+        (np.ones(len(fold)), (option, options + fold)), (options + len(per_fold),) * 2
+    )
+    count, groups = csgraph.connected_components(links, directed=False)
+    of_folds, most = groups[options:], np.zeros(count, dtype=np.intp)
+    np.maximum.at(most, of_folds, per_fold)
+    is_usual = per_fold == most[of_folds]
+    weights = is_usual / np.bincount(of_folds, is_usual)[of_folds]
+    return lambda effects: np.bincount(of_folds, weights * effects, count)[groups[:options]]

@@ -85,6 +85,8 @@ class Sample:
     """K × d: where identical runs show no spread, and that of the other options stands in."""
     magnitude: float
     """The size of the numbers behind a scaled value, to which its rounding error is relative."""
+    reported_means: Array
+    """The means that the choice is made on. They may be adjusted for the folds."""
 
     @property
     def is_paired(self) -> bool:

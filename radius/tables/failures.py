@@ -13,9 +13,9 @@ _EXIT_CODE = re.compile(r"(exit|return|ret)[ _.-]?(code|status)s?|exit|rc")
 _STATUS = re.compile(r"(.*[ _.-])?(status|state|outcome)")
 _BAD_STATUS = re.compile(
     r"fail|error|crash|time[ _-]?out|timed[ _-]?out|\boom\b|out[ _-]of[ _-]memory|killed|abort"
-    r"|diverge|segfault|exception|^[45]\d\d$"
+    r"|diverge|segfault|exception|^[45]\d\d$|\b(not[ _-]|n)ok\b|not[ _-]finish|unsuccessful"
 )
-_NO_TROUBLE = re.compile(r"\b(no|not|without|0)[ _-]")
+_NO_TROUBLE = re.compile(r"\b(no|not|without|0)[ _-](error|fail|crash|exception|time[ _-]?out)")
 
 
 def is_failure(cell: str) -> bool:
@@ -44,4 +44,4 @@ def reported_failures(table: Table, places: Indices, used: Collection[int]) -> d
 def _says_failed(text: str, *, is_exit_code: bool) -> bool:
     if is_exit_code and re.fullmatch(r"-?\d+", text):
         return int(text) != 0
-    return bool(_BAD_STATUS.search(text)) and not _NO_TROUBLE.search(text)
+    return bool(_BAD_STATUS.search(_NO_TROUBLE.sub("", text)))
