@@ -23,15 +23,16 @@ class _Parcel(NamedTuple):
     made: float
 
 
-def ask(name: str, how: Any = True) -> None:
+def ask(name: str, how: Any) -> None:
     """Note a click. It stays noted through runs that a newer change cuts short."""
     state.visit().asked[name] = how
 
 
 def button(label: str, name: str, **options: Any) -> bool:
     """Show a button, and say whether its click is yet to be answered."""
-    st.button(label, key=f"once-{name}", on_click=ask, args=(name,), **options)
-    return name in state.visit().asked
+    asked = state.visit().asked
+    st.button(label, key=f"once-{name}", on_click=asked.update, args=({name: True},), **options)
+    return name in asked
 
 
 def download(

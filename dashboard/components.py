@@ -25,17 +25,18 @@ def mount(
     The browser sends again every event that it has not seen done, as Streamlit merges hurried
     changes into one.
     """
+    visit = state.visit()
 
     def received() -> None:
-        last = state.visit().last_events
         for event in st.session_state[key].get("events") or []:
-            if handle and event["id"] > last.get(key, 0):
-                last[key] = event["id"]
-                handle(event)
+            if handle and event["id"] > visit.last_events.get(key, 0):
+                visit.last_events[key] = event["id"]
+                with visit.held():
+                    handle(event)
 
     script, style = _sources(kind)
     component = st.components.v2.component(f"radius_{kind}", css=style, js=script)
-    done = state.visit().last_events.get(key, 0)
+    done = visit.last_events.get(key, 0)
     component(key=key, data=data | {"done": done}, on_events_change=received)
 
 

@@ -25,7 +25,8 @@ def control(
     A value that changed elsewhere gets a new widget. Were it written into the old one, a browser
     that is a step behind would send the old value back, and that would look like a change.
     """
-    versions = state.visit().widget_versions
+    visit, name = state.visit(), key
+    versions = visit.widget_versions
     if not _same(st.session_state.get(f"{key}-{versions.setdefault(key, 0)}", value), value):
         versions[key] += 1
     key = f"{key}-{versions[key]}"
@@ -36,13 +37,21 @@ def control(
     else:
         options["default" if widget.__name__ == "multiselect" else "value"] = value
 
-    def changed() -> None:
-        try:
-            write(st.session_state[key])
-        except InputError as error:
-            state.complain(show.sentence(error))
+    taken = [value]
 
-    widget(label, key=key, on_change=changed, **options)
+    def take_change() -> None:
+        shown = st.session_state.get(key, taken[-1])
+        if _same(shown, taken[-1]):
+            return
+        taken.append(shown)
+        with visit.held():
+            try:
+                write(shown)
+            except InputError as error:
+                state.complain(show.sentence(error))
+
+    visit.catch_ups[name] = take_change
+    widget(label, key=key, on_change=take_change, **options)
 
 
 def _same(shown: Any, value: Any) -> bool:

@@ -4,7 +4,9 @@ The scenario is the only truth. Controls only show it, and change it through `up
 draws anything. So every picture, download and link of a run is made from the same scenario.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from typing import Any, NamedTuple
@@ -58,13 +60,33 @@ class Visit:
     """The downloads and hand-overs that were clicked, and are not yet done."""
     last_events: dict[str, int] = field(default_factory=dict)
     widget_versions: dict[str, int] = field(default_factory=dict)
+    catch_ups: dict[str, Callable[[], None]] = field(default_factory=dict)
+    """For each control, a call that takes up its change if that has not been done."""
+    editor_page: int = 1
+    refusals: dict[tuple[int, int], Any] = field(default_factory=dict)
+    """The cells of the table of options whose text was refused."""
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Make a change whole. A newer run stops this one at any look into Streamlit's state."""
+        token = _held.set(self)
+        try:
+            yield
+        finally:
+            _held.reset(token)
+
+
+_held: ContextVar[Visit | None] = ContextVar("held", default=None)
 
 
 def start() -> None:
-    """Give a new visitor the scenario of their link, or else the opening one."""
+    """Give a new visitor the scenario of their link, and take up an old one's last changes."""
     if "visit" not in st.session_state:
         st.session_state.visit = Visit({0: Step(OPENING.scenario, None, OPENING.table)})
         open_link(st.query_params.to_dict())
+    # Streamlit does not call a callback again that a newer run has cut short.
+    for catch_up in list(visit().catch_ups.values()):
+        catch_up()
 
 
 def open_link(link: Mapping[str, str]) -> None:
@@ -85,7 +107,7 @@ def open_link(link: Mapping[str, str]) -> None:
 
 def visit() -> Visit:
     """Return this visitor's state."""
-    return st.session_state.visit
+    return _held.get() or st.session_state.visit
 
 
 def current() -> Scenario:

@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from radius.bandits import POLICIES
@@ -13,3 +15,10 @@ def forget_extensions():
     for registry, entries in before:
         registry.clear()
         registry.update(entries)
+
+
+def pytest_configure():
+    """A background job ignores these signals, and so would the commands that tests send them to."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)

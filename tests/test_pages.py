@@ -273,6 +273,20 @@ def test_a_radius_of_0_is_broken_by_the_slightest_error():
     assert np.abs(rd.preference_radii(scenario_of(app).problem()).witness().errors).max() < 1e-6
 
 
+def test_a_change_whose_callback_was_cut_short_is_still_taken():
+    app = opened("calculator", {"typed": True})
+    # Set in this way, a widget calls no callback.
+    app.session_state[by_label(app.text_input, "In place of C(d)").key] = "5"
+    assert scenario_of(app.run()).constant == 5
+
+
+def test_a_held_visit_needs_no_look_into_streamlits_state():
+    visit = state.Visit({0: state.Step(PRESETS["paper"].scenario, None, None)})
+    with visit.held():
+        state.update(sigma=0.5)
+    assert visit.steps[visit.step].scenario.sigma == 0.5
+
+
 def test_a_scenario_file_opens():
     app = opened("explore", {})
     content = storage.to_file(PRESETS["kink"].scenario.changed(horizon=50))

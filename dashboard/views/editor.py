@@ -28,7 +28,7 @@ def options() -> None:
     """Show the table."""
     scenario = state.current()
     pages = math.ceil(len(scenario.options) / _ROWS_A_PAGE)
-    page = min(st.session_state.get("editor_page", 1), pages)
+    page = min(state.visit().editor_page, pages)
     rows = range((page - 1) * _ROWS_A_PAGE, min(page * _ROWS_A_PAGE, len(scenario.options)))
     columns = range(-1, len(scenario.objectives))
     data = {
@@ -51,11 +51,11 @@ def options() -> None:
 
 
 def _turn_to(page: int) -> None:
-    st.session_state.editor_page = page
+    state.visit().editor_page = page
 
 
 def _refusals() -> dict[tuple[int, int], _Refusal]:
-    return st.session_state.setdefault("refusals", {})
+    return state.visit().refusals
 
 
 def _edit(event: Event) -> None:

@@ -128,13 +128,16 @@ def test_an_upload_stays_text_and_stays_private(visit):
     expect(headline(page)).to_contain_text("Say which columns count")
     choose(page, "More is better", "![a](/x.png)")
     choose(page, "Less is better", "<i>cost</i>")
+    expect(headline(page)).to_contain_text("1 of ![a](/x.png) is worth 0.25 of <i>cost</i>")
+    page.get_by_role("textbox", name="Score").fill("`![a](/x.png)` - `<i>cost</i>`")
+    page.keyboard.press("Enter")
     expect(headline(page)).to_have_text("Best: <b>x</b>.")
     expect(page.locator(".st-key-figure-tolerances .plot")).to_contain_text("<b>x</b>")
     assert b"&lt;b&gt;x&lt;/b&gt;" in downloaded(page, page.get_by_role("button", name="Report"))
 
     page.get_by_role("button", name="Explore these options").click()
     expect(headline(page)).to_contain_text("<b>x</b> is best")
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("Weight of ![a](/x.png)")
+    expect(page.locator(".st-key-figure-balls .x-title")).to_have_text("![a](/x.png)")
     expect(page.get_by_text("address leaves out your data")).to_be_in_viewport()
     settle(page)
     addresses = [link(page), page.get_by_role("link", name="Be the expert").get_attribute("href")]
@@ -166,16 +169,16 @@ def test_a_typed_formula_moves_the_picture_and_travels_in_the_link(visit):
 
 
 def test_a_table_given_to_the_command_opens_and_survives_a_reload(visit, tmp_path):
-    (tmp_path / "cars.csv").write_text("car,range,price\nAlto,500,60\nBrio,400,30\nCity,300,40\n")
+    (tmp_path / "cars.csv").write_text("car,range,price\nAlto,500,60\nBrio,450,30\nCity,300,20\n")
     with served(str(tmp_path / "cars.csv"), "--max", "range", "--min", "price") as root:
         page = visit(root=root)
         expect(headline(page)).to_contain_text("Brio is best")
         page.get_by_text("Break it").click()
         expect(page).to_have_url(re.compile("witness=true"))
         page.reload()
-        expect(page.locator(".witness")).to_contain_text("If Alto had")
+        expect(page.locator(".witness")).to_contain_text("Alto had")
         page.get_by_role("link", name="Your data").click()
-        expect(headline(page)).to_have_text("Best: Brio.")
+        expect(headline(page)).to_contain_text("Brio is best if")
 
 
 @pytest.mark.parametrize("path", [f"?{QUICK}", "bounds?preset=threshold", "expert", "data"])
