@@ -209,3 +209,9 @@ def test_a_winner_on_its_threshold_is_broken_by_a_slight_error_of_its_own(family
     problem = rd.Problem(means, rd.Constrained(family(WEIGHTS), {0: 0.7}), options="ABC")
     witness = rd.preference_radii(problem, method="bisection").witness()
     assert witness.sentence() == "If A had x1 slightly lower, the best would be C."
+
+
+def test_bisection_agrees_with_the_closed_form_on_thousands_of_options():
+    problem = rd.Problem(np.random.default_rng(0).random((5000, 2)), LINEAR)
+    bisected = rd.preference_radii(problem, method="bisection")
+    assert bisected.rho == pytest.approx(rd.preference_radii(problem).rho, abs=1e-9)

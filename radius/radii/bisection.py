@@ -17,6 +17,8 @@ from radius.radii.solver import Reach, Solver, Uniform
 
 _OCTAVE_HALVINGS, _HALVINGS = 9, 50
 _WIDEST_STRIDE = 2.0**64
+_BLOCK = 2048
+"""Rivals that are bisected together: few enough to stay in the processor's cache."""
 
 
 class Bisection(Solver):
@@ -43,17 +45,21 @@ class Bisection(Solver):
     def reach(self, rho_star: float) -> Reach:
         inside = self.winners.inner_box(rho_star)
         level = float(self._lowest(*inside).max())
-
-        def changes(radii: Array) -> Mask:
-            return self._highest(*self.rivals.box(radii)) >= level
-
-        rho = _largest_harmless(changes, *first_guess(self.rivals, self.winners.centres[0]))
+        starts = range(0, max(len(self.rivals), 1), _BLOCK)
+        blocks = (self.rivals[start : start + _BLOCK] for start in starts)
+        rho = np.concatenate([self._radii_below(level, block) for block in blocks])
         if is_claimed(self.preference):
             closest = np.argsort(rho)[: np.count_nonzero(rho < np.inf)]
             probe_balls(self.preference, *inside, -1)
             probe_balls(self.preference, *self.rivals[closest].inner_box(rho[closest]), 1)
         rho = self.rivals.without_dust(rho)
         return Reach(level, rho, rho)
+
+    def _radii_below(self, level: float, rivals: Balls) -> Array:
+        def changes(radii: Array) -> Mask:
+            return self._highest(*rivals.box(radii)) >= level
+
+        return _largest_harmless(changes, *first_guess(rivals, self.winners.centres[0]))
 
     def _lowest(self, low: Array, high: Array) -> Array:
         return merit(self.preference, self.preference.extreme(low, high, -1))
