@@ -104,7 +104,7 @@ PRESETS = {
         Preset(
             "Scalarising first goes wrong",
             "Option 6 is best, but nearly half of its noisy outcomes miss the threshold and score "
-            "0. scalar-ts averages those scores, settles on option 9, and its regret never bends.",
+            "0. scalar-ts averages those scores, settles on option 9, and never stops losing.",
             replace(_PAPER, preset="scalarising", policies=("mvn-ts", "scalar-ts"), **_EPSILON),
             is_about_learning=True,
         ),

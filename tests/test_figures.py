@@ -14,6 +14,7 @@ from radius.dashboard.presets import PRESETS
 
 import radius as rd
 from radius import figures
+from radius.figures import three_dimensions
 from radius.figures.chart import Area, Line, View
 from radius.gallery import build_gallery
 from radius.gallery.entries import figure_2
@@ -157,3 +158,9 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         write_whole(tmp_path / "old", b"new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]
+
+
+def test_a_title_never_rounds_the_radius_up():
+    radii = rd.preference_radii(rd.Problem([[0.7, 0.5, 0.5], [0, 0.5, 0.5]], rd.Linear([1, 1, 1])))
+    assert radii.rho_star == pytest.approx(0.7 / 6)
+    assert three_dimensions.cubes(radii).title.endswith("ρ⋆ = 0.1166")

@@ -235,8 +235,10 @@ def test_only_a_plane_invites_dragging(preset):
 
 
 def test_a_lesson_about_learning_leaves_with_its_noise():
-    assert "never bends" in said(opened("explore", {"preset": "scalarising"}))
-    assert "never bends" not in said(opened("explore", {"preset": "scalarising", "sigma": 0.01}))
+    assert "never stops losing" in said(opened("explore", {"preset": "scalarising"}))
+    assert "never stops losing" not in said(
+        opened("explore", {"preset": "scalarising", "sigma": 0.01})
+    )
 
 
 def test_undo_brings_back_the_table_with_its_settings():
@@ -302,3 +304,7 @@ def test_a_lesson_leaves_with_its_instance_and_a_threshold_with_its_family():
     app.selectbox("family-0").select("linear").run()
     assert "the highest x2 wins" not in said(app)
     assert scenario_of(app).thresholds == {}
+
+
+def test_the_table_says_when_its_values_are_on_the_scale():
+    assert "value is its score with each column put on the scale" in said(opened("own_data", {}))

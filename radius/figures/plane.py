@@ -23,7 +23,7 @@ from radius.figures.chart import (
     xy,
 )
 from radius.output.cells import number
-from radius.output.text import listing
+from radius.output.text import listing, rounded_down
 from radius.pareto import pareto_mask
 from radius.preferences import Constrained
 from radius.problem import Problem
@@ -220,4 +220,6 @@ def best_title(problem: Problem, rho_star: float | None = None) -> str:
     if not problem.best:
         return "No option is feasible"
     names = listing([short(name, 18) for name in problem.best], most=2)
-    return f"Best: {names}" if rho_star is None else f"Best: {names}, ρ⋆ = {number(rho_star, 4)}"
+    if rho_star is None:
+        return f"Best: {names}"
+    return f"Best: {names}, ρ⋆ = {number(rounded_down(rho_star), 4)}"

@@ -86,10 +86,13 @@ def cubes(
         Line("muted", flat(strokes(middle + (high - middle) * _EDGES)), 1, opacity=0.4)
     ]
     marks += [replace(mark, xy=flat(mark.xy)) for mark in solid]
-    marks += [
-        Label(role_of(problem, at), flat(problem.means[at]), short(problem.option_name(at)))
-        for at in named
-    ]
+    for at in named:
+        place = flat(problem.means[at])
+        if problem.optimal[at] and np.isfinite(radii.rho[at]):
+            # Its colour tells whose name this is, so it can stand clear of the cube's edges.
+            corners = flat(problem.means[at] + radii.reach([at])[0] * _CORNERS)
+            place = corners[corners.sum(axis=1).argmax()]
+        marks.append(Label(role_of(problem, at), place, short(problem.option_name(at))))
     for objective, name in enumerate(problem.objectives):
         marks += _numbered_edge(short(name, 12), objective, low, high, flat)
     axis = Axis("", -1.02, 1.02, [])

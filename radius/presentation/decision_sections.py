@@ -60,9 +60,10 @@ def _choice(decision: Analysis, shown: Indices) -> Section:
         **unclashed(means, {"option", *derived}),
         **derived,
     }
+    score = "score" if decision.request.score else "score with each column put on the scale below"
     lines = [
         *_front(decision),
-        "An option's value is its score, and its gap is how far that is behind.",
+        f"An option's value is its {score}, and its gap is how far that is behind.",
     ]
     if len(shown) < len(names):
         lines.append(f"The tables show the best {len(shown):,} options.")
