@@ -4,6 +4,7 @@ import numpy as np
 
 import radius as rd
 
+METHODS = ["closed-form", "bisection"]
 WEIGHTED = [rd.Linear, rd.Chebyshev, rd.IdealPoint]
 
 
@@ -53,3 +54,19 @@ def random_widths(seed, shape):
     shape = shape if rng.random() < 0.6 else shape[1:]
     widths = rng.integers(1, 4, shape) if rng.random() < 0.4 else 10 ** rng.uniform(-1, 1, shape)
     return widths * (rng.random(shape) > rng.choice([0, 0.35]))
+
+
+def assert_methods_agree(problem, share, seed, widths=None):
+    """Compare the closed form with bisection, at this share of the largest ρ⋆."""
+    largest = rd.preference_radii(problem, widths=widths).max_rho_star
+    rho_star = share * largest if share is not None and np.isfinite(largest) else None
+    closed, bisected = (
+        rd.preference_radii(problem, rho_star, method, widths=widths) for method in METHODS
+    )
+    np.testing.assert_allclose(
+        [*bisected.rho, bisected.uniform_radius, bisected.max_rho_star],
+        [*closed.rho, closed.uniform_radius, closed.max_rho_star],
+        rtol=0,
+        atol=1e-9,
+        err_msg=f"seed {seed}",
+    )

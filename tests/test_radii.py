@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 
 import radius as rd
-from instances import awkward_problem, keeps_winner, opaque
+from instances import METHODS, assert_methods_agree, awkward_problem, keeps_winner, opaque
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, MEANS, WEIGHTS
 
-METHODS = ["closed-form", "bisection"]
 PROBLEMS = [awkward_problem(seed) for seed in range(360)]
 
 # fmt: off
@@ -45,16 +44,7 @@ def test_random_problems_cover_the_edges():
 @pytest.mark.parametrize("share", [None, 0, 0.37, 1])
 def test_closed_form_and_bisection_agree(share):
     for seed, problem in enumerate(PROBLEMS):
-        largest = rd.preference_radii(problem).max_rho_star
-        rho_star = share * largest if share is not None and np.isfinite(largest) else None
-        closed, bisected = (rd.preference_radii(problem, rho_star, method) for method in METHODS)
-        np.testing.assert_allclose(
-            [*bisected.rho, bisected.uniform_radius, bisected.max_rho_star],
-            [*closed.rho, closed.uniform_radius, closed.max_rho_star],
-            rtol=0,
-            atol=1e-9,
-            err_msg=f"seed {seed}",
-        )
+        assert_methods_agree(problem, share, seed)
 
 
 @pytest.mark.parametrize("share", [None, 0.9])

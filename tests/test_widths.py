@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 
 import radius as rd
-from instances import WEIGHTED, awkward_problem, keeps_winner, random_widths
-
-METHODS = ["closed-form", "bisection"]
+from instances import WEIGHTED, assert_methods_agree, awkward_problem, keeps_winner, random_widths
 
 
 def linear_formula(seed):
@@ -52,18 +50,7 @@ def test_the_cases_cover_the_edges():
 @pytest.mark.parametrize("share", [None, 0, 0.37, 1])
 def test_closed_form_and_bisection_agree(share):
     for seed, (problem, widths) in enumerate(SOLVABLE):
-        largest = rd.preference_radii(problem, widths=widths).max_rho_star
-        rho_star = share * largest if share is not None and np.isfinite(largest) else None
-        closed, bisected = (
-            rd.preference_radii(problem, rho_star, method, widths=widths) for method in METHODS
-        )
-        np.testing.assert_allclose(
-            [*bisected.rho, bisected.uniform_radius, bisected.max_rho_star],
-            [*closed.rho, closed.uniform_radius, closed.max_rho_star],
-            rtol=0,
-            atol=1e-9,
-            err_msg=f"seed {seed}",
-        )
+        assert_methods_agree(problem, share, seed, widths)
 
 
 @pytest.mark.parametrize("share", [None, 0.9])
