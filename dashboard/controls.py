@@ -75,12 +75,14 @@ def rho_star(name: str, value: float, largest: float) -> None:
     # Round steps, since the browser wraps to 0 at an end that rounding has put out of reach.
     decimals = 2 - math.floor(math.log10(largest))
     step = 10.0**-decimals
-    end = round(math.floor(largest / step + 1e-9) * step, decimals)
+    shown, end = (
+        round(math.floor(radius / step + 1e-9) * step, decimals) for radius in (value, largest)
+    )
     control(
         st.slider,
         "Winner's radius ρ⋆",
         name,
-        round(math.floor(value / step + 1e-9) * step, decimals),
+        shown,
         lambda chosen: state.update(**{name: largest if chosen >= end else chosen}),
         min_value=0.0,
         max_value=end,

@@ -73,7 +73,7 @@ class Scale:
             per_success=errors.success / self.step,
             log_spreads=log_spreads(runs, errors.spreads, errors.counts)
             if runs
-            else np.nan * means,
+            else np.full(means.shape, np.nan),
             sizes=means / self.step,
             folds=errors.folds.count if errors.folds else 0,
         )
@@ -147,7 +147,7 @@ class Scoring:
             is_lossy[:] = True
         is_lossy &= ~scale.constant
         powers = np.sign(scale.step) * 2 ** np.ceil(np.log2(scale.spans))
-        worst, step = np.where(is_lossy, [0 * powers, powers], [scale.worst, scale.step])
+        worst, step = np.where(is_lossy, 0.0, scale.worst), np.where(is_lossy, powers, scale.step)
         return replace(scale, worst=worst, step=step)
 
     def problem(

@@ -60,10 +60,11 @@ class Contrasts:
         self._spreads = np.transpose([self._spreads_of(weights) for weights in self._smooth])
         # If the highest piece counts, the subject's best must beat each of a rival's. If the
         # lowest does, each of the subject's must beat the rival's worst.
-        each = np.arange(len(pieces.offsets))[:, None] + np.zeros(len(self._heights), np.intp)
-        self._own, self._other = each, 0 * each + self._heights.argmin(axis=1)
+        each = np.indices(self._heights.T.shape)[0]
         if pieces.highest_counts:
-            self._own, self._other = 0 * each + self._heights[subject].argmax(), each
+            self._own, self._other = np.full_like(each, self._heights[subject].argmax()), each
+        else:
+            self._own, self._other = each, np.broadcast_to(self._heights.argmin(axis=1), each.shape)
         pairs = zip(self._own, self._other, strict=True)
         self._shared = [self._on_shared_folds(*pair) for pair in pairs if sample.is_paired]
 
