@@ -7,14 +7,17 @@ at once, and keeps them up to the first play of another option: the leader's *st
 past that play have influenced nothing, and are dropped.
 
 Luck is objectives × episodes × repetitions, and the options played are episodes × repetitions.
+Only `play` gives options their positions in the problem. Elsewhere they have those in the
+posterior, which keeps the most played first.
 """
 
 from concurrent.futures import Executor
+from functools import partial
 
 import numpy as np
 
 from radius.bandits.environment import Environment
-from radius.bandits.posterior import Posterior, moments
+from radius.bandits.posterior import Posterior, centre_and_root
 from radius.bandits.sights import quickest_sights
 from radius.bandits.thompson import ThompsonPolicy
 from radius.checks import Array, Indices
@@ -24,7 +27,8 @@ _LONGEST_WINDOW = 512
 _STRIDE_CELLS = 600  # with more posterior cells, the arithmetic already outweighs the calls
 _STRIDE_STREAK = 10  # shorter streaks of the leader do not repay a window
 _RECENT_EPISODES = 64
-_CELLS_AT_ONCE = 32_768  # few enough to stay in the cache
+_CELLS_AT_ONCE = 65_536  # few enough to stay in the cache
+_MOST_SORTED = 50  # options, beyond which their order makes little difference
 
 
 class Engine:
@@ -36,26 +40,41 @@ class Engine:
         rng: np.random.Generator,
         thread: Executor,
     ) -> None:
-        self._policy, self._environment, self._rng = policy, environment, rng
+        self._policy, self._rng = policy, rng
         self._posterior = Posterior(policy.model.precision, repetitions)
         self._repetitions = np.arange(repetitions)
         self._leader = np.zeros(repetitions, dtype=np.intp)
         self._usual_streak = 0
         self._normals = NormalStream(rng.spawn(1)[0], self._posterior.weight.shape, thread)
-        self._sights = quickest_sights(policy, environment, repetitions)
+        self._options = np.arange(environment.shape[0])
+        self._sights_of = partial(quickest_sights, policy, environment, repetitions)
+        self._sights = self._sights_of(self._options)
 
     def play(self, luck: Array) -> Indices:
         """Play the episodes of this luck in whichever way is quicker. Return the options played."""
+        if self._policy.is_cheap and len(self._options) <= _MOST_SORTED:
+            self._put_most_played_first()
         if self._posterior.weight.size > _STRIDE_CELLS:
-            return self.step(luck)
+            return self._options[self.step(luck)]
         if self._usual_streak >= _STRIDE_STREAK:
             played = self.stride(luck, self._leader, 2 * self._usual_streak)
         else:
             played = self.step(luck)
-        self._leader = _most_played(played[-_RECENT_EPISODES:], self._posterior.weight.shape[-1])
+        self._leader = _most_played(played[-_RECENT_EPISODES:], len(self._options))
         most_breaks = int((played != self._leader).sum(axis=0).max())
         self._usual_streak = len(played) // (1 + most_breaks)
-        return played
+        return self._options[played]
+
+    def _put_most_played_first(self) -> None:
+        """A search for the highest sample is twice as quick if it usually starts there.
+
+        The processor then foresees how its comparisons will end. No play becomes more likely.
+        """
+        order = np.argsort(-self._posterior.weight[0].sum(axis=0), kind="stable")
+        if (np.diff(order) < 0).any():
+            self._posterior.reorder(order)
+            self._options, self._leader = self._options[order], order.argsort()[self._leader]
+            self._sights = self._sights_of(self._options)
 
     def step(self, luck: Array) -> Indices:
         """Play one episode after another. Here every call counts, even a look-up of a name."""
@@ -71,7 +90,7 @@ class Engine:
                 cells = cells_of(played)
                 add(cells, seen(row, played, cells), once)
                 history.append(played)
-        return np.array(history)
+        return np.concatenate(history).reshape(luck.shape[1:])
 
     def stride(self, luck: Array, leader: Indices, window: int) -> Indices:
         """Play windows of episodes. Each repetition moves on as far as its leader's streak goes."""
@@ -103,10 +122,10 @@ class Engine:
     def _picks_while_leading(self, leader: Indices, gains: Array, offsets: Indices) -> Indices:
         """Return the pick in each episode of a window, had the leader been played until then."""
         total, weight = self._posterior.total_and_weight(leader)
-        centre, spread = moments(total[:, None] + gains, weight[:, None] + offsets)
+        centre, root = centre_and_root(total[:, None] + gains, weight[:, None] + offsets)
         draws = self._normals.take(len(offsets))
         samples = draws.swapaxes(0, 1)  # a view, with the coordinates first
-        leaders_samples = centre + spread * samples[:, :, self._repetitions, leader]
+        leaders_samples = centre + samples[:, :, self._repetitions, leader] / root
         self._posterior.sample(draws)
         samples[:, :, self._repetitions, leader] = leaders_samples
         return self._policy.pick(samples, self._rng)
@@ -116,7 +135,7 @@ class Engine:
         objectives, episodes, repetitions = luck.shape
         cells = np.minimum(episode, episodes - 1) * repetitions + self._repetitions
         own_luck = luck.reshape(objectives, -1).take(cells, axis=1)
-        return self._policy.model.encode(played, self._environment.outcomes(played, own_luck))
+        return self._sights.shown_by(played, own_luck)
 
 
 def _most_played(played: Indices, options: int) -> Indices:

@@ -34,15 +34,20 @@ class Posterior:
         coordinates, options = precision.shape
         self.weight = np.repeat(precision[:, None, :], repetitions, axis=1)
         self.total = np.zeros_like(self.weight)
-        self.centre, self.spread = moments(self.total, self.weight)
+        self.centre, self._root = centre_and_root(self.total, self.weight)
         self._first = np.arange(0, self.weight.size, options).reshape(coordinates, repetitions)
         self._flat_first, self._is_single = self._first.ravel(), coordinates == 1
         self._repeated = np.tile(np.arange(repetitions), coordinates)
-        self._flat = [a.reshape(-1) for a in (self.total, self.weight, self.centre, self.spread)]
+        self._flat = [a.reshape(-1) for a in (self.total, self.weight, self.centre, self._root)]
+
+    @property
+    def spread(self) -> Array:
+        """The standard deviations."""
+        return 1 / self._root
 
     def sample(self, normals: Array) -> Array:
         """Turn standard normals into posterior samples, in place."""
-        normals *= self.spread
+        normals /= self._root
         normals += self.centre
         return normals
 
@@ -61,16 +66,22 @@ class Posterior:
 
     def add(self, cells: Indices, observed: Array, plays: Array | float) -> None:
         """Like `update`, for cells of the flat arrays."""
-        total, weight, centre, spread = self._flat
-        total[cells] = new_total = total[cells] + observed
-        weight[cells] = new_weight = weight[cells] + plays
-        centre[cells], spread[cells] = moments(new_total, new_weight)
+        total, weight, centre, root = self._flat
+        new_total, new_weight = total[cells], weight[cells]
+        new_total += observed
+        new_weight += plays
+        total[cells], weight[cells] = new_total, new_weight
+        centre[cells], root[cells] = centre_and_root(new_total, new_weight)
+
+    def reorder(self, order: Indices) -> None:
+        """Put the options in this order."""
+        for array in (self.total, self.weight, self.centre, self._root):
+            array[:] = array[..., order]
 
 
-def moments(total: Array, weight: Array) -> tuple[Array, Array]:
-    """Return the mean S/w and the standard deviation 1/√w."""
-    variance = np.reciprocal(weight)
-    return total * variance, np.sqrt(variance)
+def centre_and_root(total: Array, weight: Array) -> tuple[Array, Array]:
+    """Return the mean S/w, and √w, which is 1 over the standard deviation."""
+    return total / weight, np.sqrt(weight)
 
 
 class Model:

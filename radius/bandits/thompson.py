@@ -26,7 +26,7 @@ class ThompsonPolicy(ABC):
     objective_model: Model
     """What gives estimates of every objective, to those who watch the policy."""
     is_cheap = False
-    """Whether the model can encode any outcome, and in a few steps of arithmetic."""
+    """Whether the model can encode any outcome in a few steps, alike for every option."""
     is_linear = False
     """Whether the encoding of a sum is the sum of the encodings, whatever was played."""
 
@@ -122,17 +122,18 @@ class Chooser:
     """Picks the highest-scoring sample, with ties broken at random."""
 
     def __init__(self, preference: Preference) -> None:
-        self._score, self._floor = preference.score, preference.floor
-        self._has_plateaus = not isinstance(preference.unconstrained, Solvable)
+        self._score = preference.score
+        # Without plateaus, samples tie only at a floor.
+        has_plateaus = not isinstance(preference.unconstrained, Solvable)
+        self._highest_tie = math.inf if has_plateaus else preference.floor
 
     def __call__(self, samples: Array, rng: np.random.Generator) -> Indices:
         scores = self._score(samples)
         played = scores.argmax(-1)
-        # Without plateaus, samples tie only at a floor.
-        if not self._has_plateaus and self._floor == -np.inf:
+        if self._highest_tie == -math.inf:
             return played
         top = scores.ravel()[_row_starts(scores.shape) + played]
-        if not self._has_plateaus and top.item(top.argmin()) > self._floor:
+        if top.item(top.argmin()) > self._highest_tie:
             return played
         at_top = scores == top[..., None]
         if np.count_nonzero(at_top) == played.size:

@@ -1,16 +1,19 @@
 """Standard normal draws, which are most of a large simulation's work."""
 
 import math
-from concurrent.futures import Executor
-from functools import partial
+from concurrent.futures import Executor, Future
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 
 from radius.checks import Array
 
-_BLOCK = 2**19  # long enough that the two threads seldom wait for the interpreter's lock
-_PIECE = 2**17
+Singles = NDArray[np.float32]
+
+_PIECE = 2**18
+_LONGEST_BLOCK = 2**20
+_RANGES = np.array([[1], [2 * np.pi]], dtype=np.float32)  # of a pair's two uniform draws
 
 
 def standard_normals(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
@@ -20,44 +23,58 @@ def standard_normals(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
     6.7 standard deviations, beyond which fewer than one draw in 10^10 would fall.
     """
     draws = np.empty(math.prod(shape))
+    room = _room_for(min(len(draws), _PIECE))
     for start in range(0, len(draws), _PIECE):
         piece = draws[start : start + _PIECE]
-        piece[:] = _drawn(rng, len(piece))
+        piece[:] = _drawn(rng, len(piece), room)
     return draws.reshape(shape)
 
 
 class NormalStream:
-    """Arrays of standard normals, drawn a block ahead on another thread."""
+    """Arrays of standard normals, drawn a block ahead on another thread.
+
+    Each call to NumPy on that thread holds up this one, which must hand over the interpreter's
+    lock. So blocks are long, but for the first few, which would keep a short run waiting.
+    """
 
     def __init__(self, rng: np.random.Generator, shape: tuple[int, ...], thread: Executor) -> None:
-        self.most = max(1, _BLOCK // math.prod(shape))
-        self._shape, self._used = shape, self.most
-        self._order = partial(thread.submit, _drawn, rng, self.most * math.prod(shape))
-        self._next = self._order()
+        self._rng, self._shape, self._size, self._thread = rng, shape, math.prod(shape), thread
+        self.most = max(1, _PIECE // self._size)
+        self._longest = max(1, _LONGEST_BLOCK // self._size)
+        # One is read while the other is filled.
+        self._rooms = cycle([_room_for(self._longest * self._size) for _ in range(2)])
+        self._unused = _room_for(0)
+        self._next = self._order(self.most)
 
     def take(self, count: int) -> Array:
         """Return `count` arrays, at most `most`."""
-        if self._used + count > self.most:
-            self._block, self._used = self._next.result().reshape(-1, *self._shape), 0
-            self._next = self._order()
-        self._used += count
-        return self._block[self._used - count : self._used].astype(np.float64)
+        if count > len(self._unused):
+            self._unused = self._next.result().reshape(-1, *self._shape)
+            self._next = self._order(min(2 * len(self._unused), self._longest))
+        taken, self._unused = self._unused[:count], self._unused[count:]
+        return taken.astype(np.float64)
+
+    def _order(self, count: int) -> Future[Singles]:
+        return self._thread.submit(_drawn, self._rng, count * self._size, next(self._rooms))
 
 
-def _drawn(rng: np.random.Generator, count: int) -> NDArray[np.float32]:
+def _room_for(count: int) -> Singles:
+    return np.empty(count + count % 2, dtype=np.float32)
+
+
+def _drawn(rng: np.random.Generator, count: int, room: Singles) -> Singles:
     """Work in place, since fresh memory would cost more than the arithmetic."""
     # Not the generator's raw words, which for some kinds hold only 32 bits.
-    bits = rng.integers(0, 2**64, (count + 1) // 2, dtype=np.uint64).view(np.uint32)
-    draws = bits.astype(np.float32)
-    length, angle = draws.reshape(2, -1)
-    length += 0.5
-    length *= 2.0**-32
+    bits = rng.integers(0, 2**64, (count + 1) // 2, dtype=np.uint64).view(np.uint32).reshape(2, -1)
+    pairs = room[: bits.size].reshape(2, -1)
+    np.add(bits, 0.5, out=pairs, dtype=np.float32)
+    pairs *= _RANGES / 2**32
+    length, angle = pairs
     np.log(length, out=length)
     length *= -2
     np.sqrt(length, out=length)
-    angle *= 2 * np.pi * 2.0**-32
-    sine = np.sin(angle, out=bits.view(np.float32)[: len(angle)])
+    sine = np.sin(angle, out=bits[0].view(np.float32))
     np.cos(angle, out=angle)
     angle *= length
     length *= sine
-    return draws[:count]
+    return room[:count]

@@ -158,7 +158,7 @@ class Constrained(Preference):
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
         if self.floor == 0:
-            return scores * met
+            return scores * met.astype(np.float64)  # quicker than to let the product cast it
         return scores * met + self.floor * ~met
 
     def _inner_score(self, columns: Array) -> Array:
