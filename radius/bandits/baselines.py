@@ -24,7 +24,7 @@ class Counting(Policy):
     def start(
         self, options: int, objectives: int, repetitions: int, rng: np.random.Generator
     ) -> None:
-        self.rng, self.best = rng, Chooser(self.preference)
+        self.rng, self.best = rng, Chooser(self.preference).pick
         self.plays = np.zeros((repetitions, options))
         self.sums = np.zeros((objectives, repetitions, options))
         self._first_cells = np.arange(0, self.sums.size, options).reshape(objectives, repetitions)

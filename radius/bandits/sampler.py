@@ -110,7 +110,7 @@ class Sampler(Result):
         if self._learner and self.plays.min() < self._learner.first_rounds:
             choice = int(self.plays.argmin())
         elif self._preference is not None:
-            choice = int(Chooser(self._preference)(samples, self._rng)[0])
+            choice = int(Chooser(self._preference).pick(samples, self._rng)[0])
         return Proposal(self.options, self.objectives, samples[:, 0].T, choice)
 
     def observe(self, option: Key, outcome: ArrayLike | Mapping[Any, float]) -> None:

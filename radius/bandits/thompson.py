@@ -1,7 +1,6 @@
 """The Thompson-sampling policies: what each one learns, and how it scores a sample."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import ClassVar
@@ -16,7 +15,7 @@ from radius.preferences import Linear, Preference, Solvable
 from radius.problem import Problem
 
 
-class ThompsonPolicy(ABC):
+class ThompsonPolicy:
     """A model to learn, and a rule from its samples to the option to play."""
 
     name: ClassVar[str]
@@ -25,6 +24,8 @@ class ThompsonPolicy(ABC):
     """What the policy learns."""
     objective_model: Model
     """What gives estimates of every objective, to those who watch the policy."""
+    pick: Callable[[Array, np.random.Generator], Indices]
+    """What gives the options to play, from coordinates × ... × options of samples."""
     is_cheap = False
     """Whether the model can encode any outcome in a few steps, alike for every option."""
     is_linear = False
@@ -37,11 +38,7 @@ class ThompsonPolicy(ABC):
     def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
         refuse_prior(self.name, prior)
         self.model = self.objective_model = Model(*problem.means.shape)
-        self._choose = Chooser(problem.preference)
-
-    @abstractmethod
-    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
-        """Return the options to play, given coordinates × ... × options of samples."""
+        self.pick = Chooser(problem.preference).pick
 
 
 class UnitNoiseSampling(ThompsonPolicy):
@@ -51,14 +48,11 @@ class UnitNoiseSampling(ThompsonPolicy):
 
     def __init__(self, problem: Problem, noise: Noise, prior: Prior | None) -> None:
         super().__init__(problem, noise, prior)
-        self._projected = isinstance(problem.preference, Linear)
         if isinstance(problem.preference, Linear):
             # α·θ/‖α‖ is itself N(S/w, 1/w), so one draw for each option does the work of d.
             unit = problem.preference.weights / np.linalg.norm(problem.preference.weights)
             self.model = _Summarised(len(problem.means), partial(np.einsum, "i,i...->...", unit))
-
-    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
-        return samples[0].argmax(-1) if self._projected else self._choose(samples, rng)
+            self.pick = _highest_summary
 
 
 class ScalarSampling(ThompsonPolicy):
@@ -72,9 +66,7 @@ class ScalarSampling(ThompsonPolicy):
         self.is_linear = type(problem.preference) is Linear
         score = problem.preference.score if self.is_cheap else self._finite_score
         self.model = _Summarised(len(problem.means), score)
-
-    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
-        return samples[0].argmax(-1)
+        self.pick = _highest_summary
 
     def _finite_score(self, outcomes: Array) -> Array:
         """Score noisy outcomes, where a user's function may well be undefined."""
@@ -96,9 +88,8 @@ class KnownNoiseSampling(ThompsonPolicy):
                 f"a noise's covariances must be {options} × {objectives} × {objectives}"
             )
         self.model = self.objective_model = KnownNoise(covariances, prior or Prior())
-
-    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
-        return self._choose(self.model.decode(samples), rng)
+        choose, decode = self.pick, self.model.decode
+        self.pick = lambda samples, rng: choose(decode(samples), rng)
 
 
 def refuse_prior(name: str, prior: Prior | None) -> None:
@@ -118,6 +109,10 @@ class _Summarised(Model):
         return self._summary(outcomes)[None]
 
 
+def _highest_summary(samples: Array, rng: np.random.Generator) -> Indices:
+    return samples[0].argmax(-1)
+
+
 class Chooser:
     """Picks the highest-scoring sample, with ties broken at random."""
 
@@ -127,7 +122,8 @@ class Chooser:
         has_plateaus = not isinstance(preference.unconstrained, Solvable)
         self._highest_tie = math.inf if has_plateaus else preference.floor
 
-    def __call__(self, samples: Array, rng: np.random.Generator) -> Indices:
+    def pick(self, samples: Array, rng: np.random.Generator) -> Indices:
+        """Return the options to play, given objectives × ... × options of samples."""
         scores = self._score(samples)
         played = scores.argmax(-1)
         if self._highest_tie == -math.inf:

@@ -157,9 +157,9 @@ class Constrained(Preference):
         if not self.inner.always_finite:
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
-        if self.floor == 0:
-            return scores * met.astype(np.float64)  # quicker than to let the product cast it
-        return scores * met + self.floor * ~met
+        kept = met.astype(np.float64)
+        kept *= scores
+        return kept if self.floor == 0 else kept + self.floor * ~met
 
     def _inner_score(self, columns: Array) -> Array:
         return self.inner.score(columns)
