@@ -37,12 +37,12 @@ def test_paper_figure_6(preference, noise, policy, mean, error):
 
 
 def test_normals_are_independent_standard_normals():
-    draws = standard_normals(np.random.default_rng(0), (8, 2**18))
+    draws = standard_normals(np.random.default_rng(0), (16, 2**17))
     assert stats.kstest(draws.ravel(), "norm").pvalue > 0.01
     assert (
         stats.binomtest((np.abs(draws) > 4).sum(), draws.size, 2 * stats.norm.sf(4)).pvalue > 0.01
     )
-    sines, cosines = draws[:, : 2**17].ravel(), draws[:, 2**17 :].ravel()
+    sines, cosines = draws[:, : 2**16].ravel(), draws[:, 2**16 :].ravel()
     assert abs(np.corrcoef(sines**2, cosines**2)[0, 1]) < 0.004
 
 
