@@ -60,10 +60,10 @@ def epsilon(x: np.ndarray) -> np.ndarray:
 
 
 def nine_options() -> Iterator[dict[str, object]]:
-    """Give the least favourable of five random instances, for each kind."""
+    """Give the least favourable of ten random instances, for each kind."""
     for is_constrained, policy in product((False, True), ("mvn-ts", "scalar-ts")):
         times = []
-        for seed in range(100, 105):
+        for seed in range(1_000, 1_010):
             means = np.random.default_rng(seed).random((9, 2))
             problem = rd.Problem(
                 means, paper.EPSILON_CONSTRAINT if is_constrained else paper.LINEAR
@@ -71,8 +71,9 @@ def nine_options() -> Iterator[dict[str, object]]:
             ours = partial(rd.simulate, problem, paper.NOISE, policy, progress=False)
             f, covariance = epsilon if is_constrained else linear, paper.NOISE.covariance
             plain = partial(final_regret, means, f, covariance, scalarised=policy == "scalar-ts")
-            times.append((fastest(ours), fastest(plain)))
-        work = f"simulate 9 random{', ε' if is_constrained else ''}, {policy}, worst of five"
+            in_turn = [(fastest(ours, 1), fastest(plain, 1)) for _ in range(5)]  # machines drift
+            times.append(np.min(in_turn, axis=0))
+        work = f"simulate 9 random{', ε' if is_constrained else ''}, {policy}, worst of ten"
         yield row(work, *min(times, key=lambda pair: pair[1] / pair[0]))
 
 

@@ -12,7 +12,7 @@ from baseline_simulator import final_regret
 from radius.bandits.choosing import ready_policy
 from radius.bandits.engine import Engine
 from radius.bandits.environment import Environment
-from radius.numerics.normals import standard_normals
+from radius.numerics.normals import NormalStream, standard_normals
 from radius.paper import EPSILON_CONSTRAINT, LINEAR, NOISE
 
 SMALL = [[0.8, 0.7], [0.3, 0.9], [0.6, 0.2]]
@@ -44,6 +44,37 @@ def test_normals_are_independent_standard_normals():
     )
     sines, cosines = draws[:, : 2**16].ravel(), draws[:, 2**16 :].ravel()
     assert abs(np.corrcoef(sines**2, cosines**2)[0, 1]) < 0.004
+
+
+def test_a_block_of_normals_is_not_overwritten_while_it_is_read():
+    with ThreadPoolExecutor(1) as thread:
+        stream, halves = NormalStream(np.random.default_rng(0), (2**18,), thread), []
+        for _ in range(6):
+            halves.append(stream.take(1).ravel())
+            thread.submit(int).result()  # by when the next block has been drawn
+    sines, cosines = np.array(halves[::2]), np.array(halves[1::2])
+    uniforms = np.random.default_rng(0).integers(0, 2**64, (3, 2**18), dtype=np.uint64)
+    for_lengths = (uniforms.view(np.uint32)[:, : 2**18] + 0.5) / 2**32
+    assert np.allclose(np.exp(-(sines**2 + cosines**2) / 2), for_lengths, atol=1e-5)
+
+
+@pytest.mark.parametrize("repetitions", [3, 300])
+@pytest.mark.parametrize("policy", ["mvn-ts", "scalar-ts", "mvn-ts-known"])
+def test_sorting_by_plays_leaves_each_option_its_own_posterior(policy, repetitions):
+    problem, rng = rd.Problem(SMALL[::-1], EPSILON_CONSTRAINT), np.random.default_rng(0)
+    noise = rd.Gaussian(sigma=[[0.1, 0.2], [0.3, 0.1], [0.2, 0.3]])
+    environment, made = Environment(problem, noise), ready_policy(policy, problem, noise, None)
+    luck = environment.luck(rng, 1200, repetitions)
+    with ThreadPoolExecutor(1) as thread:
+        engine = Engine(made, environment, repetitions, rng, thread)
+        played = np.concatenate([engine.play(chunk) for chunk in np.split(luck, 8, axis=1)])
+    # Known noise gives each place in the posterior its own basis, so it must stay unsorted.
+    assert engine._options[0] == (0 if policy == "mvn-ts-known" else problem.gaps.argmin())
+    seen = made.model.encode(played, environment.outcomes(played, luck))
+    is_played = played[..., None] == engine._options
+    weight = made.model.precision[:, None] + is_played.sum(axis=0)
+    assert engine._posterior.spread == pytest.approx(weight**-0.5)
+    assert engine._posterior.centre == pytest.approx((seen[..., None] * is_played).sum(1) / weight)
 
 
 @pytest.mark.parametrize("way", ["step", "stride"])
@@ -79,7 +110,7 @@ def test_each_way_of_playing_has_the_distribution_of_the_plain_algorithm(
 
 
 def test_long_runs_that_change_their_way_have_the_plain_distribution():
-    problem = rd.Problem(SMALL, LINEAR)
+    problem = rd.Problem(SMALL[::-1], LINEAR)  # so that the engine reorders them
     runs = [
         rd.simulate(problem, NOISE, "mvn-ts", 4000, 50, seed, checkpoints=10) for seed in range(12)
     ]

@@ -79,7 +79,9 @@ def test_outcomes_worked_out_beforehand_are_those_of_the_plain_way(name, prefere
     policy, environment = POLICIES[name](problem, noise, None), Environment(problem, noise)
     luck, played = environment.luck(rng, 4, 7), rng.integers(10, size=7)
     cells = Posterior(policy.model.precision, 7).cells_of(played)
-    quick, plain = quickest_sights(policy, environment, 7), Sights(policy, environment, 7)
+    options = rng.permutation(10)
+    quick, plain = (way(policy, environment, 7, options) for way in (quickest_sights, Sights))
     assert type(quick) is not Sights
-    expected = plain.seen(plain.rows(luck)[2], played, cells)
-    assert quick.seen(quick.rows(luck)[2], played, cells) == pytest.approx(expected)
+    expected = policy.model.encode(played, environment.outcomes(options[played], luck[:, 2]))
+    for way in (quick, plain):
+        assert way.seen(way.rows(luck)[2], played, cells) == pytest.approx(expected.ravel())

@@ -8,7 +8,7 @@ past that play have influenced nothing, and are dropped.
 
 Luck is objectives × episodes × repetitions, and the options played are episodes × repetitions.
 Only `play` gives options their positions in the problem. Elsewhere they have those in the
-posterior, which keeps the most played first.
+posterior, which may have been sorted by plays.
 """
 
 from concurrent.futures import Executor

@@ -47,7 +47,8 @@ class Study:
         first = np.arange(0, plays.size, len(self.gaps))
         watcher = self.watcher
         totals = np.zeros((len(watcher.precision) if watcher else 0, plays.size))
-        regret, pareto_regret, means, spreads = [], [], [], []
+        both_gaps = np.array([self.gaps, self.pareto_gaps])
+        regrets, means, spreads = [], [], []
         for played, luck, done, is_checkpoint in self._stretches(repetitions, seeds):
             cells = (first + played).ravel()
             plays += np.bincount(cells, minlength=plays.size).reshape(plays.shape)
@@ -58,15 +59,14 @@ class Study:
                 report(done / self.episodes[-1])
             if not is_checkpoint:
                 continue
-            regret.append((plays * self.gaps).sum(axis=1))
-            pareto_regret.append((plays * self.pareto_gaps).sum(axis=1))
+            regrets.append(np.einsum("gk,rk->gr", both_gaps, plays.astype(np.float64)))
             if watcher:
                 weight = watcher.precision[:, None] + plays
                 centre, root = centre_and_root(totals.reshape(weight.shape), weight)
                 means.append(watcher.decode(centre))
                 spreads.append(watcher.deviations(1 / root))
         kept = [np.transpose(part, (2, 0, 3, 1)) for part in (means, spreads) if part]
-        return [np.transpose(regret), np.transpose(pareto_regret), plays, *kept]
+        return [*np.transpose(regrets, (1, 2, 0)), plays, *kept]
 
     def _stretches(
         self, repetitions: int, seeds: np.random.SeedSequence

@@ -2,7 +2,6 @@
 
 import math
 from concurrent.futures import Executor
-from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -37,15 +36,15 @@ class NormalStream:
     def __init__(self, rng: np.random.Generator, shape: tuple[int, ...], thread: Executor) -> None:
         self.most = max(1, _BLOCK // math.prod(shape))
         self._shape, self._used, size = shape, self.most, self.most * math.prod(shape)
-        self._rooms = cycle([_room_for(size), _room_for(size)])  # one is read, the other filled
-        self._order = partial(thread.submit, _drawn, rng, size)
-        self._next = self._order(next(self._rooms))
+        rooms = cycle([_room_for(size), _room_for(size)])  # one is read while the other is filled
+        self._order = lambda: thread.submit(_drawn, rng, size, next(rooms))
+        self._next = self._order()
 
     def take(self, count: int) -> Array:
         """Return `count` arrays, at most `most`."""
         if self._used + count > self.most:
             self._block, self._used = self._next.result().reshape(-1, *self._shape), 0
-            self._next = self._order(next(self._rooms))
+            self._next = self._order()
         self._used += count
         return self._block[self._used - count : self._used].astype(np.float64)
 

@@ -157,8 +157,7 @@ class Constrained(Preference):
         if not self.inner.always_finite:
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
-        kept = met.astype(np.float64)
-        kept *= scores
+        kept = scores * met.astype(np.float64)
         return kept if self.floor == 0 else kept + self.floor * ~met
 
     def _inner_score(self, columns: Array) -> Array:
