@@ -37,14 +37,14 @@ class NormalStream:
         self.most = max(1, _BLOCK // math.prod(shape))
         self._shape, self._used, size = shape, self.most, self.most * math.prod(shape)
         rooms = cycle([_room_for(size), _room_for(size)])  # one is read while the other is filled
-        self._order = lambda: thread.submit(_drawn, rng, size, next(rooms))
-        self._next = self._order()
+        self._orders = (thread.submit(_drawn, rng, size, room) for room in rooms)
+        self._next = next(self._orders)
 
     def take(self, count: int) -> Array:
         """Return `count` arrays, at most `most`."""
         if self._used + count > self.most:
             self._block, self._used = self._next.result().reshape(-1, *self._shape), 0
-            self._next = self._order()
+            self._next = next(self._orders)
         self._used += count
         return self._block[self._used - count : self._used].astype(np.float64)
 
