@@ -37,25 +37,24 @@ def test_paper_figure_6(preference, noise, policy, mean, error):
 
 
 def test_normals_are_independent_standard_normals():
-    draws = standard_normals(np.random.default_rng(0), (16, 2**17))
+    draws = standard_normals(np.random.default_rng(0), (8, 2**18))
     assert stats.kstest(draws.ravel(), "norm").pvalue > 0.01
     assert (
         stats.binomtest((np.abs(draws) > 4).sum(), draws.size, 2 * stats.norm.sf(4)).pvalue > 0.01
     )
-    sines, cosines = draws[:, : 2**16].ravel(), draws[:, 2**16 :].ravel()
+    sines, cosines = draws[:, : 2**17].ravel(), draws[:, 2**17 :].ravel()
     assert abs(np.corrcoef(sines**2, cosines**2)[0, 1]) < 0.004
 
 
-def test_a_block_of_normals_is_not_overwritten_while_it_is_read():
+@pytest.mark.parametrize("size", [901, 5_001])
+def test_a_stream_gives_no_normals_twice_even_if_it_is_drawn_ahead(size):
     with ThreadPoolExecutor(1) as thread:
-        stream, halves = NormalStream(np.random.default_rng(0), (2**18,), thread), []
-        for _ in range(6):
-            halves.append(stream.take(1).ravel())
+        stream, taken = NormalStream(np.random.default_rng(0), (size,), thread), []
+        for count in [7, stream.most, 20, 20, 1] * 8:
+            taken.extend(stream.take(count))
             thread.submit(int).result()  # by when the next block has been drawn
-    sines, cosines = np.array(halves[::2]), np.array(halves[1::2])
-    uniforms = np.random.default_rng(0).integers(0, 2**64, (3, 2**18), dtype=np.uint64)
-    for_lengths = (uniforms.view(np.uint32)[:, : 2**18] + 0.5) / 2**32
-    assert np.allclose(np.exp(-(sines**2 + cosines**2) / 2), for_lengths, atol=1e-5)
+    assert len(np.unique(np.array(taken)[:, :4], axis=0)) == 8 * (48 + stream.most)
+    assert np.std(taken) == pytest.approx(1, abs=0.003)
 
 
 @pytest.mark.parametrize("repetitions", [3, 300])
@@ -159,7 +158,7 @@ def test_memory_does_not_grow_with_the_horizon():
         finally:
             tracemalloc.stop()
 
-    assert peak(1_000_000) < 1e7  # one number for each episode would take 16e6
+    assert peak(1_000_000) < peak(1_000) + 8e6  # one number for each episode would add 16e6
 
 
 def test_progress_rises_to_one():

@@ -22,7 +22,8 @@ from radius.bandits.thompson import ThompsonPolicy
 from radius.checks import Array, Indices
 
 _GROUP_CELLS = 10_000  # means in a group: enough to hide NumPy's calls, few enough for the cache
-_LUCK_AT_ONCE = 65_536
+_LUCK_AT_ONCE = 2**18
+_FIRST_CHUNK, _LONGEST_CHUNK = 256, 4_096  # episodes
 _WORTH_WORKERS = 5e8  # samples that take long enough to repay starting processes
 
 Progress = Callable[[float], object]
@@ -76,9 +77,7 @@ class Study:
         Chunks are played first and only then cut at the checkpoints, which so leave no trace.
         """
         luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
-        horizon = int(self.episodes[-1])
-        size = max(1, _LUCK_AT_ONCE // max(repetitions, 32, repetitions * len(self.gaps) // 200))
-        size = min(size, horizon)
+        sizes = self._chunk_sizes(repetitions)
         with ThreadPoolExecutor(1) as thread:
             setting = self.environment, repetitions, sample_rng
             policy = self.policy
@@ -87,19 +86,30 @@ class Study:
                 if isinstance(policy, Policy)
                 else Engine(policy, *setting, thread)
             )
-            draw_luck = partial(self.environment.luck, luck_rng, size, repetitions)
-            coming = thread.submit(draw_luck)
-            for start in range(0, horizon, size):
-                stop = min(start + size, horizon)
-                luck = coming.result()[:, : stop - start]
-                if stop < horizon:
-                    coming = thread.submit(draw_luck)
+            draw_luck = partial(self.environment.luck, luck_rng, repetitions=repetitions)
+            coming, stop = thread.submit(draw_luck, next(sizes)), 0
+            while stop < self.episodes[-1]:
+                luck = coming.result()
+                start, stop = stop, stop + luck.shape[1]
+                if stop < self.episodes[-1]:
+                    coming = thread.submit(draw_luck, next(sizes))
                 played = engine.play(luck)
                 low, high = np.searchsorted(self.episodes, [start, stop], side="right")
                 checkpoints = self.episodes[low:high].tolist()
                 for first, last in pairwise(dict.fromkeys([start, *checkpoints, stop])):
                     part = slice(first - start, last - start)
                     yield played[part], luck[:, part], last, last < stop or stop in checkpoints
+
+    def _chunk_sizes(self, repetitions: int) -> Iterator[int]:
+        """Start short, since the engine adapts to the plays only between chunks."""
+        options, objectives = self.environment.shape
+        # With many options, shorter chunks keep the reports of progress coming.
+        fitting = _LUCK_AT_ONCE // (repetitions * max(objectives, options // 100))
+        longest, horizon, done = min(max(1, fitting), _LONGEST_CHUNK), int(self.episodes[-1]), 0
+        while done < horizon:
+            size = min(max(done, _FIRST_CHUNK), longest, horizon - done)
+            done += size
+            yield size
 
 
 def run_groups(

@@ -1,7 +1,7 @@
 """Standard normal draws, which are most of a large simulation's work."""
 
 import math
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from itertools import cycle
 
 import numpy as np
@@ -11,8 +11,10 @@ from radius.checks import Array
 
 Singles = NDArray[np.float32]
 
-_BLOCK = 2**19  # long enough that the two threads seldom wait for the interpreter's lock
-_PIECE = 2**17
+_PIECE = 2**18
+_BLOCK, _LONG_BLOCK = 500_000, 1_000_000
+_LARGE_ARRAY = 2_500  # beyond this many, draws take longer to make than to use
+_GROWTH = 1.4  # any faster, and the next block would not be ready in time
 _RANGES = np.array([[1], [2 * np.pi]], dtype=np.float32)  # of a pair's two uniform draws
 
 
@@ -31,22 +33,32 @@ def standard_normals(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
 
 
 class NormalStream:
-    """Arrays of standard normals, drawn a block ahead on another thread."""
+    """Arrays of standard normals, drawn a block ahead on another thread.
+
+    Each call to NumPy on that thread holds up this one, which must hand over the interpreter's
+    lock. So blocks grow, and most where that thread has time in hand, as it has for small arrays.
+    """
 
     def __init__(self, rng: np.random.Generator, shape: tuple[int, ...], thread: Executor) -> None:
-        self.most = max(1, _BLOCK // math.prod(shape))
-        self._shape, self._used, size = shape, self.most, self.most * math.prod(shape)
-        rooms = cycle([_room_for(size), _room_for(size)])  # one is read while the other is filled
-        self._orders = (thread.submit(_drawn, rng, size, room) for room in rooms)
-        self._next = next(self._orders)
+        self._rng, self._shape, self._size, self._thread = rng, shape, math.prod(shape), thread
+        self.most = max(1, _PIECE // self._size)
+        block = _BLOCK if self._size > _LARGE_ARRAY else _LONG_BLOCK
+        self._longest = max(1, block // self._size)
+        # One is read while the other is filled.
+        self._rooms = cycle([_room_for(self._longest * self._size) for _ in range(2)])
+        self._unused = _room_for(0)
+        self._next = self._order(self.most)
 
     def take(self, count: int) -> Array:
         """Return `count` arrays, at most `most`."""
-        if self._used + count > self.most:
-            self._block, self._used = self._next.result().reshape(-1, *self._shape), 0
-            self._next = next(self._orders)
-        self._used += count
-        return self._block[self._used - count : self._used].astype(np.float64)
+        if count > len(self._unused):
+            self._unused = self._next.result().reshape(-1, *self._shape)
+            self._next = self._order(min(math.ceil(_GROWTH * len(self._unused)), self._longest))
+        taken, self._unused = self._unused[:count], self._unused[count:]
+        return taken.astype(np.float64)
+
+    def _order(self, count: int) -> Future[Singles]:
+        return self._thread.submit(_drawn, self._rng, count * self._size, next(self._rooms))
 
 
 def _room_for(count: int) -> Singles:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import reduce
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -157,7 +158,7 @@ class Constrained(Preference):
         if not self.inner.always_finite:
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
-        kept = scores * met.astype(np.float64)
+        kept = scores * met.astype(float)
         return kept if self.floor == 0 else kept + self.floor * ~met
 
     def _inner_score(self, columns: Array) -> Array:
@@ -249,19 +250,14 @@ class EpsilonConstraint(Constrained):
 
     family = "epsilon-constraint"
     target: Key
-    _place: int
 
     def __init__(self, target: Key, thresholds: Thresholds, floor: float | None = None) -> None:
         super().__init__(Linear({target: 1}), thresholds, floor)
         assign(self, target=target)
 
     def bind(self, objectives: tuple[str, ...]) -> Self:
-        return assign(
-            super().bind(objectives), _place=position(self.target, objectives, "objective")
-        )
-
-    def _inner_score(self, columns: Array) -> Array:
-        return columns[self._place]
+        place = position(self.target, objectives, "objective")
+        return assign(super().bind(objectives), _inner_score=itemgetter(place))
 
     def describe(self) -> str:
         target = self.target
