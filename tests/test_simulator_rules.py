@@ -9,7 +9,7 @@ import radius as rd
 from radius.bandits.environment import Environment
 from radius.bandits.posterior import Posterior
 from radius.bandits.sights import Sights, quickest_sights
-from radius.bandits.thompson import POLICIES, UnitNoiseSampling
+from radius.bandits.thompson import POLICIES, Chooser, UnitNoiseSampling
 
 PROBLEM = rd.Problem([[0.7, 0.6], [0.3, 0.4]])
 NOISE = rd.Gaussian(sigma=0.3)
@@ -62,6 +62,21 @@ def test_perfectly_correlated_noise_moves_all_objectives_together(objectives):
 def test_an_outcome_with_a_misspelt_label_is_refused():
     with pytest.raises(rd.InputError, match="labelled"):
         rd.Sampler(2, ["taste", "calm"]).observe(0, pd.Series({"Calm": 1.0, "taste": 0.0}))
+
+
+@pytest.mark.parametrize("shape", [(3000,), (30, 100)])
+def test_a_tie_is_drawn_among_the_tied_options_of_its_own_repetition(shape):
+    problem = rd.Problem(np.ones((3, 2)), rd.EpsilonConstraint(1, {0: 0.5}))
+    clear = [[1, 0.2], [1, 0.9], [0, 5]]
+    tied = [[0, 5], [1, -1], [0, 7]]  # the option that meets the threshold scores below the floor
+    rng = np.random.default_rng(0)
+    is_tied = rng.random(shape) < 0.5
+    samples = np.moveaxis(np.where(is_tied[..., None, None], tied, clear), -1, 0)
+    played = Chooser(problem.preference).pick(samples, rng)
+    assert (played[~is_tied] == 1).all()
+    first, second, third = np.bincount(played[is_tied], minlength=3)
+    assert second == 0
+    assert stats.chisquare([first, third]).pvalue > 0.01
 
 
 def test_a_subclass_does_not_take_its_parents_name():

@@ -55,7 +55,7 @@ class Engine:
         if self._policy.is_cheap and len(self._options) <= _MOST_SORTED:
             self._put_most_played_first()
         if self._posterior.weight.size > _STRIDE_CELLS:
-            return self._options[self.step(luck)]
+            return self._options.take(self.step(luck))
         if self._usual_streak >= _STRIDE_STREAK:
             played = self.stride(luck, self._leader, 2 * self._usual_streak)
         else:
@@ -63,7 +63,7 @@ class Engine:
         self._leader = _most_played(played[-_RECENT_EPISODES:], len(self._options))
         most_breaks = int((played != self._leader).sum(axis=0).max())
         self._usual_streak = len(played) // (1 + most_breaks)
-        return self._options[played]
+        return self._options.take(played)
 
     def _put_most_played_first(self) -> None:
         """A search for the highest sample is twice as quick if it usually starts there.

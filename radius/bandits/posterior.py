@@ -62,7 +62,11 @@ class Posterior:
 
     def cells_of(self, played: Indices) -> Indices:
         """Return where these options are in the flat arrays, one coordinate after another."""
-        return self._flat_first + (played if self._is_single else played[self._repeated])
+        if self._is_single:
+            return self._flat_first + played
+        cells = played[self._repeated]
+        cells += self._flat_first
+        return cells
 
     def add(self, cells: Indices, observed: Array, plays: Array | float) -> None:
         """Like `update`, for cells of the flat arrays."""
@@ -71,7 +75,8 @@ class Posterior:
         new_total += observed
         new_weight += plays
         total[cells], weight[cells] = new_total, new_weight
-        centre[cells], root[cells] = centre_and_root(new_total, new_weight)
+        new_total /= new_weight  # as in `centre_and_root`, but in place
+        centre[cells], root[cells] = new_total, np.sqrt(new_weight, new_weight)
 
     def reorder(self, order: Indices) -> None:
         """Put the options in this order."""

@@ -55,7 +55,9 @@ class _Sums(Sights):
         return self._encode(self._every, luck).swapaxes(0, 1).reshape(luck.shape[1], -1)
 
     def seen(self, row: Array, played: Indices, cells: Indices) -> Array:
-        return self._means[cells] + row
+        seen = self._means[cells]
+        seen += row
+        return seen
 
 
 class _Table(Sights):

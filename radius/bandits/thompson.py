@@ -131,10 +131,11 @@ class Chooser:
         top = scores.ravel()[_row_starts(scores.shape) + played]
         if top.item(top.argmin()) > self._highest_tie:
             return played
-        at_top = scores == top[..., None]
-        if np.count_nonzero(at_top) == played.size:
-            return played
-        return np.where(at_top, rng.random(scores.shape), -1).argmax(axis=-1)
+        (rows,) = (top <= self._highest_tie).ravel().nonzero()  # usually a few among many
+        at_top = scores.reshape(played.size, -1).take(rows, axis=0) == top.take(rows)[:, None]
+        if np.count_nonzero(at_top) > len(rows):
+            played.put(rows, np.where(at_top, rng.random(at_top.shape), -1.0).argmax(-1))
+        return played
 
 
 @lru_cache(maxsize=16)

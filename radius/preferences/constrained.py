@@ -158,7 +158,8 @@ class Constrained(Preference):
         if not self.inner.always_finite:
             return np.where(met, scores, self.floor)
         # For finite scores arithmetic is as exact as `where`, and far faster on random masks.
-        kept = scores * met.astype(float)
+        kept = met.astype(float)
+        kept *= scores
         return kept if self.floor == 0 else kept + self.floor * ~met
 
     def _inner_score(self, columns: Array) -> Array:
@@ -257,6 +258,7 @@ class EpsilonConstraint(Constrained):
 
     def bind(self, objectives: tuple[str, ...]) -> Self:
         place = position(self.target, objectives, "objective")
+        # Reading the target is quicker than weighing every objective.
         return assign(super().bind(objectives), _inner_score=itemgetter(place))
 
     def describe(self) -> str:
