@@ -73,7 +73,7 @@ async def lecture(address: str, preset: str) -> list[dict[str, object]]:
     for label, rounds in choices.items():
         before, times = cpu_seconds(), []
         for weights in rounds:
-            times += await asyncio.gather(*map(Visitor.run, visitors, weights))
+            times += await asyncio.gather(*map(Visitor.run, visitors, weights, strict=True))
         rows.append({
             "preset": preset,
             "weights": label,

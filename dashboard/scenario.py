@@ -197,12 +197,12 @@ class Scenario:
         preference = self.family, self.weights, self.p, self.target, self.formula, self.goal
         return self.options, self.objectives, self.means, *preference, self.limits, self.floor
 
-    def for_regret(self) -> "Scenario":
+    def for_regret(self) -> Scenario:
         """Return the scenario without the settings that a simulation does not depend on."""
         kept = {name: getattr(self, name) for name in _OF_THE_REGRET.split()}
         return Scenario("paper", self.options, self.objectives, self.means, self.weights, **kept)
 
-    def for_game(self) -> "Scenario":
+    def for_game(self) -> Scenario:
         """Return the scenario that the expert plays on, in which only weights explain the picks."""
         played = replace(self, **vars(self.game or self.present_game()))
         usual = self.family if self.family in FAMILIES else "linear"
@@ -214,7 +214,7 @@ class Scenario:
         """Return the game that would start now."""
         return Game(**{each.name: getattr(self, each.name) for each in fields(Game)})
 
-    def changed(self, **changes: Any) -> "Scenario":
+    def changed(self, **changes: Any) -> Scenario:
         """Return the scenario with these changes, less the settings that they outdate."""
         new = replace(self, **changes)
         outdated: dict[str, Any] = {}
@@ -241,17 +241,17 @@ class Scenario:
             outdated["thresholds"] = {}  # it came with the family
         return self._keeping_game(replace(new, **outdated | changes))
 
-    def with_instance_of(self, other: "Scenario") -> "Scenario":
+    def with_instance_of(self, other: Scenario) -> Scenario:
         """Return another scenario, such as a preset, with this one's work on the other pages."""
         kept = {name: getattr(self, name) for name in _OF_OTHER_PAGES.split()}
         return self._keeping_game(replace(other, **kept))
 
-    def _keeping_game(self, new: "Scenario") -> "Scenario":
+    def _keeping_game(self, new: Scenario) -> Scenario:
         """Let picks keep the options and the noise that they were made on."""
         begun = (self.game or self.present_game()) if self.picks and new.picks else None
         return replace(new, game=None if begun == new.present_game() else begun)
 
-    def with_decision(self, decision: Analysis, origin: str) -> "Scenario":
+    def with_decision(self, decision: Analysis, origin: str) -> Scenario:
         """Return the scenario with a table's options, on their scale, in place of its own."""
         problem = decision.problem
         family = problem.preference.unconstrained

@@ -97,7 +97,7 @@ def from_link(parameters: Mapping[str, str], base: Scenario | None = None) -> Sc
     for key in parameters.keys() & Scenario.__dataclass_fields__.keys() - {"preset"}:
         try:
             fields[key] = msgspec.json.decode(parameters[key])
-        except (msgspec.DecodeError, ValueError, RecursionError):
+        except msgspec.DecodeError, ValueError, RecursionError:
             raise InputError(f"the value of {key} is not valid JSON") from None
     return _checked(fields, base)
 
@@ -111,7 +111,7 @@ def from_file(content: bytes) -> Scenario:
     """Read a scenario file."""
     try:
         fields = json.loads(content) if len(content) <= LARGEST_FILE else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         fields = None
     if not isinstance(fields, dict) or "version" not in fields:
         raise InputError(f"this is not a scenario file, or it is over {LARGEST_FILE >> 20} MB")

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, count
 from string import ascii_uppercase
-from typing import TypeVar
 
 from radius import InputError
 from radius.preferences.formula_text import LONGEST_FORMULA, substituted, written_name
@@ -16,7 +15,6 @@ from .scenario import LARGEST_MEAN, LONGEST_NAME, MOST_OBJECTIVES, MOST_OPTIONS,
 from .typed_numbers import read_number
 
 _MIDDLE = 0.5
-_Item = TypeVar("_Item")
 
 
 def cell_text(scenario: Scenario, row: int, column: int) -> str | None:
@@ -117,7 +115,7 @@ def without_objective(scenario: Scenario, column: int) -> Scenario:
     )
 
 
-def _without(items: Sequence[_Item], place: int) -> tuple[_Item, ...]:
+def _without[Item](items: Sequence[Item], place: int) -> tuple[Item, ...]:
     return tuple(item for at, item in enumerate(items) if at != place)
 
 

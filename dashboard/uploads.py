@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import streamlit as st
@@ -23,8 +22,6 @@ from .presets import PRESETS
 from .request_edits import counted_columns
 from .scenario import Scenario
 from .state import Upload, Uploads
-
-_Result = TypeVar("_Result")
 
 
 def named(files: Iterable[tuple[str, bytes]]) -> Uploads:
@@ -47,7 +44,7 @@ def source_of(files: Uploads | None) -> Source:
     return files[0].content if len(files) == 1 else NamedSources(files)
 
 
-def remembered(key: tuple[object, ...], compute: Callable[[], _Result]) -> _Result:
+def remembered[Value](key: tuple[object, ...], compute: Callable[[], Value]) -> Value:
     """Remember the last result of each kind, for this visitor alone."""
     slot = f"last-{key[0]}"
     if slot not in st.session_state or st.session_state[slot][0] != key:

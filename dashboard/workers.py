@@ -12,7 +12,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 import streamlit as st
@@ -28,7 +28,6 @@ _PROCESSES = min(cpu_count(), 4)
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _PATIENCE = 0.25  # seconds between looks at whether the visitor still wants a result
 
-_Result = TypeVar("_Result")
 
 # Jobs wait here and not in the processes' own queue, where they could not be called off.
 _queue = ThreadPoolExecutor(_PROCESSES)
@@ -37,10 +36,10 @@ _futures: OrderedDict[bytes, Future[bytes]] = OrderedDict()
 _wanted: Counter[bytes] = Counter()
 
 
-class Job(Generic[_Result]):
+class Job[Value]:
     """A call that starts on entering a `with` block, and is called off if nobody waits for it."""
 
-    def __init__(self, function: Callable[..., _Result], *arguments: Any) -> None:
+    def __init__(self, function: Callable[..., Value], *arguments: Any) -> None:
         self._call = function, *arguments
         self._key = hashlib.sha256(msgspec.json.encode([function.__name__, *arguments])).digest()
 
@@ -63,7 +62,7 @@ class Job(Generic[_Result]):
                     del _futures[self._key]
             _forget_oldest()
 
-    def result(self) -> _Result:
+    def result(self) -> Value:
         """Wait for the result."""
         while not wait([self._future], _PATIENCE).done:
             # Streamlit stops a run that a newer change has outdated only when that run draws.
@@ -71,7 +70,7 @@ class Job(Generic[_Result]):
         return pickle.loads(self._future.result())
 
 
-def result(function: Callable[..., _Result], *arguments: Any) -> _Result:
+def result[Value](function: Callable[..., Value], *arguments: Any) -> Value:
     """Run one function of `jobs`, or find what it gave before."""
     with Job(function, *arguments) as job:
         return job.result()

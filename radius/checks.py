@@ -4,20 +4,17 @@ import difflib
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from radius.remedies import Remedy, Speller, as_keyword
 
-Array = NDArray[np.floating[Any]]
+Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Key = int | str
 """An option or an objective: a position from 0, or a name."""
-
-_Frozen = TypeVar("_Frozen")
 
 
 class InputError(ValueError):
@@ -98,7 +95,7 @@ def position(key: Key, names: Sequence[str], what: str) -> int:
     return names.index(key)
 
 
-def assign(instance: _Frozen, **fields: object) -> _Frozen:
+def assign[Frozen](instance: Frozen, **fields: object) -> Frozen:
     """Set the fields of a frozen dataclass while it is being built."""
     for name, value in fields.items():
         object.__setattr__(instance, name, value)

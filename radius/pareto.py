@@ -59,7 +59,7 @@ def pareto_mask(means: ArrayLike | Problem) -> Mask:
     # One good point is better in every objective than most others, which spares sorting them.
     sample = points[:: 1 + len(points) // 2_000]
     pivot = sample[sample.argsort(axis=0).argsort(axis=0).min(axis=1).argmax()]
-    mask: Mask = reduce(np.logical_or, map(np.greater_equal, points.T, pivot))
+    mask: Mask = reduce(np.logical_or, map(np.greater_equal, points.T, pivot, strict=True))
     left = points if mask.all() else points[mask]
     mask[mask] = _interruptibly(moocore.is_nondominated, left, keep_weakly=True)
     return mask
@@ -107,7 +107,7 @@ def pareto_regret(means: ArrayLike | Problem) -> Array:
     size = max(1, _PAIRS_AT_ONCE // len(front))
     for start in range(0, len(dominated), size):
         rows = dominated[start : start + size]
-        leads = map(np.subtract.outer, front.T, points[rows].T)
+        leads = map(np.subtract.outer, front.T, points[rows].T, strict=True)
         regret[rows] = reduce(np.minimum, leads).max(axis=0)
     return regret
 

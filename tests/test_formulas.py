@@ -245,7 +245,7 @@ def test_certified_radii_are_tight_and_never_broken(seed):
 def test_the_brute_force_check_can_fail():
     cases = list(map(random_case, range(len(KINDS))))
     too_large = [1.02 * rd.preference_radii(c.problem, widths=c.widths).rho for c in cases]
-    assert all(map(is_broken, cases, too_large))
+    assert all(map(is_broken, cases, too_large, strict=True))
 
 
 def test_with_little_effort_the_bracket_widens_but_stays_valid(monkeypatch):

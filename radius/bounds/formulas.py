@@ -39,7 +39,7 @@ def log_constant(objectives: int) -> int:
 def gap_free_order(options: int, objectives: int, horizon: Array | float) -> Array:
     """Return √(dKT ln d) + √(dKT ln K): the shape of Theorem 1's worst case, with no constant."""
     logs = math.sqrt(math.log(objectives)) + math.sqrt(math.log(options))
-    return np.sqrt(horizon) * math.sqrt(objectives * options) * logs
+    return np.sqrt(np.asarray(horizon)) * math.sqrt(objectives * options) * logs
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,8 @@ class PaperFormula:
 
     def log_total(self, log_horizon: Array | float) -> Array:
         """Return the logarithm of the bound."""
-        return np.logaddexp.reduce(self.log_shares(log_horizon), axis=-1, initial=-np.inf)
+        shares = self.log_shares(log_horizon)
+        return np.asarray(np.logaddexp.reduce(shares, axis=-1, initial=-np.inf))
 
     def log_crossover(self) -> float:
         """Return ln of the horizon from which the bound stays below the trivial one, T·max Δ_a."""
@@ -108,4 +109,4 @@ class PaperFormula:
 
 def _log(values: Array | float) -> Array:
     with np.errstate(divide="ignore"):
-        return np.log(values)
+        return np.log(np.asarray(values))

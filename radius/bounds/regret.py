@@ -97,11 +97,11 @@ class RegretBounds(Result):
         """Return the four bounds by their attributes' names."""
         return {name: getattr(self, name) for name in LABELS}
 
-    def at(self, horizon: ArrayLike) -> "RegretBounds":
+    def at(self, horizon: ArrayLike) -> RegretBounds:
         """Return the same bounds at other horizons."""
         return replace(self, horizon=checked_horizons(horizon))
 
-    def given_numerical(self, numerical: NumericalBound) -> "RegretBounds":
+    def given_numerical(self, numerical: NumericalBound) -> RegretBounds:
         """Return the same bounds with a numerical one that was already worked out for them."""
         return assign(replace(self), numerical=numerical)
 

@@ -265,7 +265,7 @@ class Analysis:
         return None if is_good and self._doubts_about(place) else is_good
 
     @cached_property
-    def _judge(self) -> "Judge | None":
+    def _judge(self) -> Judge | None:
         if (sample := self._sample()) is None:
             return None
         from radius.decision.judging import Judge

@@ -142,7 +142,8 @@ def _from_runs(
             f"{objectives.names[at]} is declared exact, but differs between runs of "
             f"{options[option]}"
         )
-    success = np.array(list(map(run_success, runs.values.T, map(np.any, varies.T), full_marks)))
+    columns = runs.values.T, varies.any(axis=0), full_marks
+    success = np.array(list(map(run_success, *columns, strict=True)))
     success[exact], spreads[:, exact] = np.nan, 0
     is_steady = np.isnan(spreads) & (counts >= _SEVERAL_RUNS)[:, None]
     errors = Errors(counts, spreads, success, is_steady)

@@ -54,7 +54,7 @@ class Referee:
         """From a standing on, take every look that a race took at these runs."""
         rounds = np.unique(runs.round)
         while len(later := rounds[rounds >= standing.rounds]):
-            due = max(standing.next_look, later[0] + 1)  # rounds may have been filtered out
+            due = max(standing.next_look, int(later[0]) + 1)  # rounds may have been filtered out
             standing = self.look(standing, runs.select(runs.round < due))
         return standing
 
@@ -106,7 +106,8 @@ class Referee:
             compared = compared.select(~compared.of_options(unscored))
         if not len(compared.round):
             return standing
-        running = {runs.names[at] for at in np.unique(runs.option[runs.round >= before.rounds])}
+        recent = np.unique(runs.option[runs.round >= before.rounds])
+        running = {runs.names[at] for at in recent.tolist()}
         field = self._field(self._measured(compared) if unscored else measured, standing, running)
         _drop(exits, field.surely_missing(), Exit(standing.rounds, "threshold"))
         has_varied = set(before.steady) - set(standing.steady)

@@ -63,4 +63,4 @@ def doubts_about(
 
 def is_too_often(count: ArrayLike, runs: ArrayLike, most: float) -> Mask:
     """Say whether counts are over the share `most` of their runs."""
-    return np.greater(count, np.multiply(runs, most * (1 + 1e-12)))  # 0.29 × 100 is under 29
+    return np.asarray(count) > np.asarray(runs) * (most * (1 + 1e-12))  # 0.29 × 100 is under 29

@@ -117,7 +117,7 @@ class Scoring:
         units: list[str],
         request: Request,
         given: Preference | None = None,
-    ) -> "Scoring":
+    ) -> Scoring:
         """Return the recipe for columns in these units."""
         requirements = in_own_units(objectives.requirements, objectives.names, units)
         objectives = replace(objectives, requirements=requirements)

@@ -29,7 +29,7 @@ class RaceRuns(NamedTuple):
     def has_failed(self) -> Mask:
         return np.isnan(self.values.sum(axis=1))
 
-    def select(self, kept: Mask) -> "RaceRuns":
+    def select(self, kept: Mask) -> RaceRuns:
         return RaceRuns(self.names, self.option[kept], self.round[kept], self.values[kept])
 
     def of_options(self, names: Collection[str]) -> Mask:

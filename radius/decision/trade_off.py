@@ -31,12 +31,9 @@ def conditions(
         return []
     family, findings = problem.preference.unconstrained, list[Finding]()
     if isinstance(family, Linear):
-        scored = scored[
-            np.argsort(scale.step[scored] < 0, kind="stable")
-        ]  # as the score is written
-        rates = [
-            _rate(problem, scale, family.weights, contenders, scored[0], at) for at in scored[1:]
-        ]
+        as_written = np.argsort(scale.step[scored] < 0, kind="stable")
+        first, *rest = scored[as_written].tolist()
+        rates = [_rate(problem, scale, family.weights, contenders, first, at) for at in rest]
         findings.append(DependsOnRates(problem.best, rates, _score(measured, scale, problem)))
     else:
         findings.append(DependsOnRanges(problem.best, _present_ranges(scale, scored)))

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import update_wrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec
+from typing import TYPE_CHECKING, Any
 
 from radius.checks import InputError
 from radius.figures import (
@@ -32,13 +32,11 @@ if TYPE_CHECKING:
 
 FORMATS = {"png": "image/png", "svg": "image/svg+xml", "pdf": "application/pdf"}
 
-_Arguments = ParamSpec("_Arguments")
 
-
-class Drawing(Generic[_Arguments]):
+class Drawing[**Arguments]:
     """A figure function. Its `chart` takes the same arguments, and returns the bare `Chart`."""
 
-    def __init__(self, chart: Callable[_Arguments, Chart]) -> None:
+    def __init__(self, chart: Callable[Arguments, Chart]) -> None:
         self.chart = chart
         update_wrapper(self, chart)
 

@@ -122,7 +122,7 @@ class Axis:
     ticks_between: Callable[[float, float], Ticks] | None = None
     """Gives named ticks for a part of the axis."""
 
-    def part(self, start: float, end: float) -> "Axis":
+    def part(self, start: float, end: float) -> Axis:
         """Return the part between two shares of the axis's length."""
         low, high = (self.low + share * (self.high - self.low) for share in (start, end))
         ticks = self.ticks_between(low, high) if self.ticks_between else self.named_ticks
@@ -162,14 +162,14 @@ class Chart:
         labels = [mark.text if isinstance(mark, Label) else mark.legend for mark in self.marks]
         return " ".join([self.title, self.x.title, self.y.title, *ticks, *labels])
 
-    def viewed(self, view: View) -> "Chart":
+    def viewed(self, view: View) -> Chart:
         """Return the chart as it is seen in this view."""
         shown = replace(self, marks=[mark for mark in self.marks if mark.key not in view.hidden])
         if view.window is None:
             return shown
         return replace(shown, x=self.x.part(*view.window[:2]), y=self.y.part(*view.window[2:]))
 
-    def titled(self, title: str) -> "Chart":
+    def titled(self, title: str) -> Chart:
         """Return the chart under another title."""
         return replace(self, title=title)
 
@@ -185,7 +185,7 @@ def strokes(lines: Array | Sequence[Array]) -> Array:
     return np.vstack(parts) if parts else np.empty((0, 2))
 
 
-def band(x: Array, low: Array, high: Array) -> shapely.Geometry:
+def band(x: Array, low: Array, high: Array) -> shapely.Polygon:
     """Return the region between two curves."""
     outline = np.vstack([xy(x, low), xy(x, high)[::-1]])
     return shapely.Polygon(outline if len(x) > 1 else None)

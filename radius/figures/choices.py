@@ -179,7 +179,7 @@ def agreement(agreed: Agreement) -> Chart:
         marks.append(Line(colour, steps, 2.5, legend="" if single else short(names[at])))
     if single:
         stretches = agreed.stretches() if len(names) == 2 else [(1.0, 1.0)]
-        top = agreed.agreed.max()
+        top = int(agreed.agreed.max())
         area = shapely.union_all(
             [shapely.box(low - 0.002, 0, high + 0.002, top) for low, high in stretches]
         )

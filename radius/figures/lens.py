@@ -47,7 +47,7 @@ def _free_spot(
     steps = np.linspace(half * 1.06, plane.side - half * 1.06, 21)
     centres = plane.low + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
 
-    def covered(points: Array, reach: Array | float) -> Array:
+    def covered(points: Array, reach: Array | float) -> Indices:
         return (np.abs(centres[:, None] - points) < half + reach).all(axis=2).sum(axis=1)
 
     clashes = covered(*map(np.array, zip(*kept_clear, strict=True))) > 0

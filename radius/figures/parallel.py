@@ -37,7 +37,7 @@ def bands(radii: Radii, witness: Witness | None = None) -> Chart:
     near = np.append(order[problem.optimal[order]][:1], order[~problem.optimal[order]][:1])
     rest = order[~np.isin(order, near)][:_MOST_LINES]
     # Each objective gets a short flat stretch, so that a single one shows as well.
-    x = (np.arange(count)[:, None] + [-0.12, 0.12]).ravel()
+    x = (np.arange(count, dtype=float)[:, None] + [-0.12, 0.12]).ravel()
     heights = np.repeat(problem.means[np.append(near, rest)], 2, axis=1)
     faint = min(0.4, max(0.04, 8 / max(len(rest), 1)))
     marks: list[Mark] = [Line("muted", strokes(xy(x, heights[len(near) :])), 1, opacity=faint)]

@@ -30,7 +30,7 @@ class Additive(Noise):
         try:
             draws = [_draw(law, np.random.default_rng(0), (3,)) for law in laws]
             centres = np.hstack([_centre(law) for law in laws])
-        except (AttributeError, TypeError, ValueError):
+        except AttributeError, TypeError, ValueError:
             raise InputError(
                 "Additive takes a SciPy distribution with its parameters, such as "
                 "stats.t(3, scale=0.1), or one for each objective"

@@ -11,7 +11,7 @@ from radius.checks import (
 )
 from radius.problem import Problem
 
-NOISES: dict[str, type["Noise"]] = {}
+NOISES: dict[str, type[Noise]] = {}
 """The noises that take no parameters, by the names that they give themselves."""
 
 

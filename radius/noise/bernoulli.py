@@ -44,7 +44,7 @@ class Bernoulli(Noise):
     @staticmethod
     def _probabilities(problem: Problem) -> Array:
         if len(outside := np.argwhere((problem.means < 0) | (problem.means > 1))):
-            option, objective = outside[0]
+            option, objective = outside[0].tolist()
             raise InputError(
                 f"Bernoulli noise needs means in [0, 1], but option {problem.option_name(option)} "
                 f"has {problem.means[option, objective]:g} in {problem.objectives[objective]}"

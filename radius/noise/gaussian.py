@@ -54,7 +54,7 @@ class Gaussian(Noise):
             assign(self, _given=given, _apart=variances.ndim == 2)
 
     @classmethod
-    def correlated(cls, sigma: ArrayLike, correlation: float, objectives: int) -> "Gaussian":
+    def correlated(cls, sigma: ArrayLike, correlation: float, objectives: int) -> Gaussian:
         """Return noise with one correlation between any two objectives.
 
         Args:

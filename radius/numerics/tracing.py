@@ -84,6 +84,6 @@ class _Symbol(NDArrayOperatorsMixin):
 class _Symbols(np.ndarray[Any, Any]):
     """An array of symbols. A plain one would take minima by comparing them."""
 
-    __array_ufunc__ = _elementwise
+    __array_ufunc__ = _elementwise  # type: ignore[assignment]
     __array_function__ = _unless_about_nan
     __array_priority__ = 1.0

@@ -96,7 +96,7 @@ def _objects(table: Mapping[str, Any], rows: slice) -> Iterable[object]:
             zip(*columns, strict=True) if columns else (() for _ in range(rows.start, rows.stop))
         )
         return (dict(zip(table, row, strict=True)) for row in cells)
-    return map(_struct(tuple(table)), *columns)
+    return map(_struct(tuple(table)), *columns, strict=True)
 
 
 @lru_cache(maxsize=16)

@@ -21,7 +21,7 @@ Weights = ArrayLike | Mapping[Any, float]
 
 Terms = Iterable[tuple[float | Array, Array]]
 
-FAMILIES: dict[str, type["Weighted"]] = {}
+FAMILIES: dict[str, type[Weighted]] = {}
 """The weighted preferences, by the names that they give themselves in `family`."""
 
 _SCORING = {"score", "combine"}
@@ -86,7 +86,7 @@ class Preference(ABC):
         return self.signs is not None
 
     @property
-    def unconstrained(self) -> "Preference":
+    def unconstrained(self) -> Preference:
         """The preference inside any thresholds."""
         return self
 

@@ -26,7 +26,7 @@ class Gates:
         """Return ... × J × G: by how much each point passes each gate."""
         return (points @ self.directions.T)[..., None, :] - self.offsets
 
-    def within(self, lower: Array) -> "Gates":
+    def within(self, lower: Array) -> Gates:
         """Return the part of an intersection that lies above these thresholds."""
         directions, offsets = list(self.directions), list(self.offsets.T)
         for axis in np.flatnonzero(lower > -np.inf):

@@ -42,7 +42,7 @@ def meeting(winners: Lines, rivals: Lines) -> Array:
         others = zip(rivals.heights, rivals.slopes, strict=True)
         return reduce(inner, (_crossing(height - h, slope + s) for h, s in others))
 
-    return reduce(outer, map(met, winners.heights, winners.slopes))
+    return reduce(outer, map(met, winners.heights, winners.slopes, strict=True))
 
 
 def _crossing(lead: Array | float, speed: Array | float) -> Array:

@@ -124,7 +124,7 @@ def _exchange_rates(scale: Scale, weights: Array, scored: list[int]) -> str:
     """Say how much of each objective scores the same as a round amount of the first."""
     per_score = np.abs(scale.step[scored]) / weights[scored]
     amounts = (per_score / per_score[0] * round_amount(scale, scored[0])).tolist()
-    return " = ".join(map(scale.named_amount, scored, amounts))
+    return " = ".join(map(scale.named_amount, scored, amounts, strict=True))
 
 
 def _tolerances(decision: Analysis, shown: Indices) -> Section:

@@ -39,7 +39,7 @@ class Race(Result):
     _entry: Entry
 
     @classmethod
-    def of(cls, course: Course) -> "Race":
+    def of(cls, course: Course) -> Race:
         """Analyse the runs that a course has made."""
         entry, log = course.entry, course.entry.log
         if FINISHED not in log.status:
@@ -70,7 +70,7 @@ class Race(Result):
         return bool(self.decision.settled)
 
     @cached_property
-    def runs(self) -> "pd.DataFrame":
+    def runs(self) -> pd.DataFrame:
         """A row for each run, in the order in which they ended."""
         import pandas as pd
 

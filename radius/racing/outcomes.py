@@ -79,6 +79,6 @@ def _as_number(value: Any) -> float | None:
         return None
     try:
         number = float(value)
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         return math.nan
     return number if abs(number) <= _LARGEST else math.nan

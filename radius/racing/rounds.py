@@ -28,7 +28,7 @@ class Limits:
     seconds: float = math.inf
 
     @classmethod
-    def of(cls, budget: int | None, time_limit: float | None, options: int) -> "Limits":
+    def of(cls, budget: int | None, time_limit: float | None, options: int) -> Limits:
         """Check the user's limits, or give the usual one if there are none."""
         if budget is None and time_limit is None:
             return cls(rounds=USUAL_ROUNDS)

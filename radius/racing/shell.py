@@ -86,7 +86,7 @@ class Shell:
         )
 
     def _prepared_run(
-        self, launcher: "subprocess.Popen[bytes]", name: str, command: str, round_: int
+        self, launcher: subprocess.Popen[bytes], name: str, command: str, round_: int
     ) -> dict[str, Any]:
         if preparation := self._preparation(name):
             report = _ask(launcher, preparation, round_, None, False)
@@ -122,7 +122,7 @@ def _is_command(text: object) -> bool:
     return isinstance(text, str) and "\0" not in text and len(os.fsencode(text)) <= LONGEST_COMMAND
 
 
-def _ask(launcher: "subprocess.Popen[bytes]", *request: object) -> dict[str, Any]:
+def _ask(launcher: subprocess.Popen[bytes], *request: object) -> dict[str, Any]:
     assert launcher.stdin is not None and launcher.stdout is not None
     with suppress(BrokenPipeError):
         os.write(launcher.stdin.fileno(), json.dumps(request).encode() + b"\n")
@@ -134,5 +134,5 @@ def _ask(launcher: "subprocess.Popen[bytes]", *request: object) -> dict[str, Any
 def _json_object(line: str) -> dict[str, Any]:
     try:
         return json.loads(line) if line.lstrip().startswith("{") else {}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}

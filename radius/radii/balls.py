@@ -24,7 +24,7 @@ class Balls:
     def __len__(self) -> int:
         return len(self.centres)
 
-    def __getitem__(self, rows: slice | Indices | Mask | list[int]) -> "Balls":
+    def __getitem__(self, rows: slice | Indices | Mask | list[int]) -> Balls:
         return Balls(
             self.centres[rows], self.widths if self.widths.ndim == 1 else self.widths[rows]
         )

@@ -56,7 +56,7 @@ class ClosedForm(Solver):
             for box in (winners.box(rho_star), inside)
         )
         is_below_floor = level_inside <= self.preference.floor
-        is_below_floor &= rho_star > self._to_floor[feasible].max()
+        is_below_floor &= rho_star > float(self._to_floor[feasible].max())
 
         def radii(rivals: Balls) -> Array:
             lines, slack = self._lines(rivals), self._slack(rivals)

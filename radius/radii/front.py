@@ -167,7 +167,7 @@ def _first_to_leave(balls: Balls, on_front: Mask, first: _Change) -> _Change:
     """
     front = np.flatnonzero(on_front)
     widths = np.broadcast_to(balls.widths, balls.centres.shape)
-    can_move = widths.max(axis=1) > 0
+    can_move = np.any(widths > 0, axis=1)
     first = _earlier(first, balls, *_equal_pairs(balls.centres, front, can_move))
     for objective, values in enumerate(balls.centres.T):
         order, widest = np.argsort(values), widths[:, objective].max()

@@ -43,7 +43,7 @@ class _Parts(NamedTuple):
     high: Array
     box: Indices
 
-    def select(self, rows: slice | Mask) -> "_Parts":
+    def select(self, rows: slice | Mask) -> _Parts:
         return _Parts(self.low[rows], self.high[rows], self.box[rows])
 
 

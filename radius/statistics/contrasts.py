@@ -45,7 +45,7 @@ class _Shared(NamedTuple):
     """Options × 0/1 columns: the share of folds on which only the subject scores there."""
     losses: Array
 
-    def select(self, rows: Indices) -> "_Shared":
+    def select(self, rows: Indices) -> _Shared:
         leads, spreads, counts, wins, losses = self
         return _Shared(leads[rows], spreads[rows], counts[rows], wins[rows], losses[rows])
 

@@ -12,7 +12,7 @@ from radius.checks import Array, Indices, Mask
 from radius.statistics.levels import UNBOUNDED, Level
 from radius.statistics.samples import Summaries, freedom
 
-_METHODS: list["IntervalMethod"] = []
+_METHODS: list[IntervalMethod] = []
 _LARGEST_LOG = 50.0
 
 

@@ -46,7 +46,7 @@ class Summaries:
         """
         return 1 / (1 / counts + (1 / (self.folds - 1) if self.folds else 0))
 
-    def select(self, options: Indices | slice, quantities: Mask | slice = _ALL) -> "Summaries":
+    def select(self, options: Indices | slice, quantities: Mask | slice = _ALL) -> Summaries:
         """Return the summaries of some options in some quantities."""
         tables = ("means", "spreads", "share", "log_spreads", "sizes")
         cells = {name: getattr(self, name)[options][:, quantities] for name in tables}

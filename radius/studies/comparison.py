@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
     stderr: float
 
     @classmethod
-    def of(cls, values: Array) -> "Estimate":
+    def of(cls, values: Array) -> Estimate:
         """Return the mean of repetitions, with its standard error."""
         return cls(float(values.mean()), float(standard_errors(values)))
 

@@ -67,7 +67,7 @@ def _name(heading: object) -> str:
     return str(heading)
 
 
-def _of_series(series: "pd.Series[Any]", convention: Convention) -> Column:
+def _of_series(series: pd.Series[Any], convention: Convention) -> Column:
     if isinstance(series.dtype, pd.CategoricalDtype):
         series = series.astype("string" if series.cat.categories.dtype.kind == "O" else object)
     if series.dtype.kind == "m":

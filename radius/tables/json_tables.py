@@ -52,7 +52,7 @@ def _parsed(text: str, first_line: int = 1) -> Any:
         raise InputError(
             f"the file seems to be JSON, but is damaged in line {line}: {error.msg}"
         ) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(
             "the file is JSON that is nested too deeply, or has a huge number"
         ) from None
@@ -81,7 +81,7 @@ def _regular_lines(text: str) -> pd.DataFrame | None:
             return None
         options = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error")
         table = pyarrow.json.read_json(pa.BufferReader(text.encode()), parse_options=options)
-    except (pa.ArrowException, OverflowError, TypeError):
+    except pa.ArrowException, OverflowError, TypeError:
         return None
     return table.flatten().to_pandas()
 
@@ -98,7 +98,7 @@ def _table(document: Any, hints: Hints) -> Table:
 def _split(document: dict[str, Any]) -> Any:
     try:
         return pd.DataFrame(document["data"], document.get("index"), document["columns"])
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return document
 
 

@@ -43,7 +43,7 @@ class Rows:
     blank: Indices
     """The codes of the names of the rows that only lack a value."""
 
-    def select(self, kept: Mask) -> "Rows":
+    def select(self, kept: Mask) -> Rows:
         """Return some of the rows, with the same account of the others."""
         labels = Labels(self.labels.codes[kept], self.labels.names)
         return replace(self, places=self.places[kept], labels=labels, values=self.values[kept])

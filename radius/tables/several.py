@@ -101,7 +101,7 @@ def _is_a_run_each(stack: Table, tables: list[Table], naming: Collection[str]) -
     def has_repeats(table: Table) -> bool:
         given = [at for name in naming for at in table.places_of(name)]
         columns = given or name_column(table, (), (), runs=False)
-        return bool(columns) and np.bincount(joined_labels(table, columns).codes).max() > 1
+        return bool(columns and np.bincount(joined_labels(table, columns).codes).max() > 1)
 
     return has_repeats(stack) and not any(map(has_repeats, tables))
 

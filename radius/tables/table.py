@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from radius.checks import Array, Indices, InputError, Mask
 from radius.findings import Finding
@@ -75,7 +75,7 @@ class Column(ABC):
         """Read every row as a name."""
         return self._labels
 
-    def split_at_plus_minus(self) -> "tuple[Column, Column] | None":
+    def split_at_plus_minus(self) -> tuple[Column, Column] | None:
         """Return the means and the deviations, if the first cells are such as 0.91 ± 0.01."""
         return None
 
@@ -96,7 +96,7 @@ class Column(ABC):
 class NumberColumn(Column):
     """A column that came as numbers, from a DataFrame or a workbook."""
 
-    def __init__(self, values: Array, unit: str = "", clash: str = "") -> None:
+    def __init__(self, values: NDArray[np.number[Any]], unit: str = "", clash: str = "") -> None:
         self._values, self._unit, self.clash = values, unit, clash
         self.kind = Kind.BLANK if np.isnan(values).all() else Kind.NUMBER
 
@@ -188,7 +188,7 @@ class Table:
         """Return the column of this name."""
         return self.columns[self.find(name)]
 
-    def with_columns(self, columns: Mapping[str, Column]) -> "Table":
+    def with_columns(self, columns: Mapping[str, Column]) -> Table:
         """Return the table with these columns in place of their namesakes, or after the others."""
         new = [name for name in columns if name not in self.names]
         kept = (columns.get(name, old) for name, old in zip(self.names, self.columns, strict=True))
@@ -240,5 +240,5 @@ def suggestion(wanted: str, known: Sequence[str]) -> str:
     return f"Choose from {listing([repr(name) for name in known[:5000]], most=12)}."
 
 
-def _as_texts(values: Array) -> list[str]:
+def _as_texts(values: NDArray[np.number[Any]]) -> list[str]:
     return ["" if value != value else str(value) for value in values.tolist()]

@@ -93,7 +93,7 @@ class TextColumn(Column):
         spreads = pc.if_else(is_share, "", spreads)
         return self._with_cells(means), self._with_cells(spreads)
 
-    def _with_cells(self, cells: Strings) -> "TextColumn":
+    def _with_cells(self, cells: Strings) -> TextColumn:
         return TextColumn(pa.chunked_array([cells]), self._convention, self.clash)
 
     def _is_tidy(self) -> bool:

@@ -91,7 +91,7 @@ def _in_base_units(unit: str) -> tuple[float, str] | None:
     try:
         parsed = registry.parse_units("/".join(_SPELLINGS.get(at, at) for at in unit.split("/")))
         size, kind = registry.get_root_units(parsed)
-    except (PintError, ValueError):
+    except PintError, ValueError:
         return None
     is_known = any(kind == registry.get_root_units(each)[1] for each in _KINDS)
     return (size, str(kind)) if is_known and not _SURELY_A_SLIP.search(str(parsed)) else None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,8 +34,6 @@ _HORIZONS = [1_000, 2_000, 5_000, 10_000, 20_000, 50_000]
 _LEAST_DIFFERENCE = 0.019
 """Numbers that a student compares differ by 0.02 or more. This is less, to allow for rounding."""
 _MOST_DECIMALS = 3
-
-_Choice = TypeVar("_Choice")
 
 
 class Question(NamedTuple):
@@ -212,7 +210,7 @@ def _problem(rng: Random, preference: Preference, options: int) -> Problem:
     return Problem(means, preference, options=ascii_uppercase[:options], objectives=["x₁", "x₂"])
 
 
-def _pick(rng: Random, choices: Sequence[_Choice]) -> _Choice:
+def _pick[Choice](rng: Random, choices: Sequence[Choice]) -> Choice:
     """Choose by `random` alone, the one method whose numbers Python keeps between its versions."""
     return choices[int(rng.random() * len(choices))]
 

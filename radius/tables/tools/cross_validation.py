@@ -68,7 +68,7 @@ def _candidates(table: Table) -> list[str]:
 
 def _with_status(table: Table, tests: list[str]) -> Table:
     """A fit that failed has no scores, and would be the fastest."""
-    has_failed = np.isnan([numbers_of(table, name) for name in tests]).all(axis=0)
+    has_failed = np.isnan(np.array([numbers_of(table, name) for name in tests])).all(axis=0)
     table = table.with_columns({"status": LabelColumn(has_failed, ["ok", "failed"])})
     return replace(table, finished=("status", "ok"))
 
