@@ -55,6 +55,7 @@ def test_a_stream_gives_no_normals_twice_even_if_it_is_drawn_ahead(size):
             thread.submit(int).result()  # by when the next block has been drawn
     assert len(np.unique(np.array(taken)[:, :4], axis=0)) == 8 * (48 + stream.most)
     assert np.std(taken) == pytest.approx(1, abs=0.003)
+    assert stats.kstest(np.ravel(taken)[::50], "norm").pvalue > 0.01
 
 
 @pytest.mark.parametrize("repetitions", [3, 300])

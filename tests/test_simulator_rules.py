@@ -59,6 +59,20 @@ def test_perfectly_correlated_noise_moves_all_objectives_together(objectives):
     assert 0 != outcome[0] == pytest.approx(outcome, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("noise", "released"),
+    [
+        (rd.paper.NOISE, [0.399005, 0.310412, 1.115892, 0.645508]),
+        (rd.Gaussian(sigma=0.1), [0.517971, 0.421911, 0.891461, 0.580934]),
+        (rd.Bernoulli(), [0, 1, 1, 1]),
+    ],
+)
+def test_a_saved_game_meets_the_outcomes_that_it_met_in_0_1_0(noise, released):
+    problem, rng = rd.paper.problem(), np.random.default_rng(0)
+    outcomes = [rd.draw_outcome(problem, noise, pick, rng) for pick in (0, 8)]
+    assert np.ravel(outcomes) == pytest.approx(released, abs=1e-5)
+
+
 def test_an_outcome_with_a_misspelt_label_is_refused():
     with pytest.raises(rd.InputError, match="labelled"):
         rd.Sampler(2, ["taste", "calm"]).observe(0, pd.Series({"Calm": 1.0, "taste": 0.0}))

@@ -11,10 +11,8 @@ from radius.checks import Array
 
 Singles = NDArray[np.float32]
 
-_PIECE = 2**18
-_BLOCK, _LONG_BLOCK = 500_000, 1_000_000
+_PIECE, _BLOCK = 2**18, 2**19
 _LARGE_ARRAY = 2_500  # beyond this many, draws take longer to make than to use
-_GROWTH = 1.4  # any faster, and the next block would not be ready in time
 _RANGES = np.array([[1], [2 * np.pi]], dtype=np.float32)  # of a pair's two uniform draws
 
 
@@ -23,12 +21,14 @@ def standard_normals(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
 
     Each pair takes 32 random bits for its length and 32 for its angle. That cuts the tails at
     6.7 standard deviations, beyond which fewer than one draw in 10^10 would fall.
+
+    A saved game replays its outcomes from a seed, so these draws must stay as they are.
     """
     draws = np.empty(math.prod(shape))
     room = _room_for(min(len(draws), _PIECE))
     for start in range(0, len(draws), _PIECE):
         piece = draws[start : start + _PIECE]
-        piece[:] = _drawn(rng, len(piece), room)
+        piece[:] = _by_transform(rng, len(piece), room)
     return draws.reshape(shape)
 
 
@@ -36,36 +36,42 @@ class NormalStream:
     """Arrays of standard normals, drawn a block ahead on another thread.
 
     Each call to NumPy on that thread holds up this one, which must hand over the interpreter's
-    lock. So blocks grow, and most where that thread has time in hand, as it has for small arrays.
+    lock. So for small arrays, where that thread has time in hand, a block is one call to the
+    ziggurat, although the transform's ten calls take less time in all.
     """
 
     def __init__(self, rng: np.random.Generator, shape: tuple[int, ...], thread: Executor) -> None:
-        self._rng, self._shape, self._size, self._thread = rng, shape, math.prod(shape), thread
-        self.most = max(1, _PIECE // self._size)
-        block = _BLOCK if self._size > _LARGE_ARRAY else _LONG_BLOCK
-        self._longest = max(1, block // self._size)
+        self._rng, self._shape, self._thread = rng, shape, thread
+        size = math.prod(shape)
+        self.most = max(1, _BLOCK // size)
+        self._count = self.most * size
+        self._draw = _by_transform if size > _LARGE_ARRAY else _by_ziggurat
         # One is read while the other is filled.
-        self._rooms = cycle([_room_for(self._longest * self._size) for _ in range(2)])
+        self._rooms = cycle([_room_for(self._count) for _ in range(2)])
         self._unused = _room_for(0)
-        self._next = self._order(self.most)
+        self._next = self._order()
 
     def take(self, count: int) -> Array:
         """Return `count` arrays, at most `most`."""
         if count > len(self._unused):
             self._unused = self._next.result().reshape(-1, *self._shape)
-            self._next = self._order(min(math.ceil(_GROWTH * len(self._unused)), self._longest))
+            self._next = self._order()
         taken, self._unused = self._unused[:count], self._unused[count:]
         return taken.astype(np.float64)
 
-    def _order(self, count: int) -> Future[Singles]:
-        return self._thread.submit(_drawn, self._rng, count * self._size, next(self._rooms))
+    def _order(self) -> Future[Singles]:
+        return self._thread.submit(self._draw, self._rng, self._count, next(self._rooms))
 
 
 def _room_for(count: int) -> Singles:
     return np.empty(count + count % 2, dtype=np.float32)
 
 
-def _drawn(rng: np.random.Generator, count: int, room: Singles) -> Singles:
+def _by_ziggurat(rng: np.random.Generator, count: int, room: Singles) -> Singles:
+    return rng.standard_normal(dtype=np.float32, out=room[:count])
+
+
+def _by_transform(rng: np.random.Generator, count: int, room: Singles) -> Singles:
     """Work in place, since fresh memory would cost more than the arithmetic."""
     # Not the generator's raw words, which for some kinds hold only 32 bits.
     bits = rng.integers(0, 2**64, (count + 1) // 2, dtype=np.uint64).view(np.uint32).reshape(2, -1)
