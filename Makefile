@@ -1,4 +1,4 @@
-# Each target makes its own environment in .venv, so a clone needs only Python 3.11+ and make.
+# Each target makes its own environment in .venv, so a clone needs only Python 3.14+ and make.
 PYTHON ?= python3
 BIN := .venv/bin
 

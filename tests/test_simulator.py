@@ -36,13 +36,14 @@ def test_paper_figure_6(preference, noise, policy, mean, error):
     assert abs(run.mean_regret - mean) < 3 * np.hypot(error, run.stderr)
 
 
-def test_normals_are_independent_standard_normals():
-    draws = standard_normals(np.random.default_rng(0), (8, 2**18))
+def test_the_transform_gives_independent_standard_normals():
+    rng = np.random.default_rng(0)
+    draws = np.array([standard_normals(rng, (1_000,)) for _ in range(2_000)])
     assert stats.kstest(draws.ravel(), "norm").pvalue > 0.01
     assert (
         stats.binomtest((np.abs(draws) > 4).sum(), draws.size, 2 * stats.norm.sf(4)).pvalue > 0.01
     )
-    sines, cosines = draws[:, : 2**17].ravel(), draws[:, 2**17 :].ravel()
+    sines, cosines = draws[:, :500].ravel(), draws[:, 500:].ravel()
     assert abs(np.corrcoef(sines**2, cosines**2)[0, 1]) < 0.004
 
 

@@ -79,6 +79,8 @@ class Study:
         luck_rng, sample_rng = (np.random.Generator(np.random.SFC64(s)) for s in seeds.spawn(2))
         sizes = self._chunk_sizes(repetitions)
         with ThreadPoolExecutor(1) as thread:
+            draw_luck = partial(self.environment.luck, luck_rng, repetitions=repetitions)
+            coming, stop = thread.submit(draw_luck, next(sizes)), 0
             setting = self.environment, repetitions, sample_rng
             policy = self.policy
             engine = (
@@ -86,8 +88,6 @@ class Study:
                 if isinstance(policy, Policy)
                 else Engine(policy, *setting, thread)
             )
-            draw_luck = partial(self.environment.luck, luck_rng, repetitions=repetitions)
-            coming, stop = thread.submit(draw_luck, next(sizes)), 0
             while stop < self.episodes[-1]:
                 luck = coming.result()
                 start, stop = stop, stop + luck.shape[1]

@@ -1,6 +1,12 @@
-"""Standard normal draws, which are most of a large simulation's work."""
+"""Standard normal draws, which are most of a large simulation's work.
+
+They are made on a second thread, where each call to NumPy holds up the first thread, which must
+hand over the interpreter's lock. So NumPy's own method, the ziggurat, is mostly the quickest: it is
+one call. Box and Muller's transform is ten, but runs as vector code and takes less time in all.
+"""
 
 import math
+from collections import deque
 from concurrent.futures import Executor, Future
 from itertools import cycle
 
@@ -11,34 +17,24 @@ from radius.checks import Array
 
 Singles = NDArray[np.float32]
 
-_PIECE, _BLOCK = 2**18, 2**19
-_LARGE_ARRAY = 2_500  # beyond this many, draws take longer to make than to use
+_BLOCK = 2**18
+_AHEAD = 2  # blocks, so that a short delay of the second thread does not stop the first
+_LARGE_ARRAY = 2_500  # beyond this many, an episode's draws take longer to make than to use
+_FEW = 1_000
 _RANGES = np.array([[1], [2 * np.pi]], dtype=np.float32)  # of a pair's two uniform draws
 
 
 def standard_normals(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
-    """Draw by Box and Muller's transform, which unlike NumPy's ziggurat runs as vector code.
-
-    Each pair takes 32 random bits for its length and 32 for its angle. That cuts the tails at
-    6.7 standard deviations, beyond which fewer than one draw in 10^10 would fall.
-
-    A saved game replays its outcomes from a seed, so these draws must stay as they are.
-    """
-    draws = np.empty(math.prod(shape))
-    room = _room_for(min(len(draws), _PIECE))
-    for start in range(0, len(draws), _PIECE):
-        piece = draws[start : start + _PIECE]
-        piece[:] = _by_transform(rng, len(piece), room)
-    return draws.reshape(shape)
+    """Draw the normals of a noise."""
+    count = math.prod(shape)
+    if count > _FEW:
+        return rng.standard_normal(shape)
+    # A saved game replays its outcomes from a seed, so these draws must never change.
+    return _by_transform(rng, count, _room_for(count)).astype(np.float64).reshape(shape)
 
 
 class NormalStream:
-    """Arrays of standard normals, drawn a block ahead on another thread.
-
-    Each call to NumPy on that thread holds up this one, which must hand over the interpreter's
-    lock. So for small arrays, where that thread has time in hand, a block is one call to the
-    ziggurat, although the transform's ten calls take less time in all.
-    """
+    """Arrays of standard normals, drawn in blocks ahead of their use, on another thread."""
 
     def __init__(self, rng: np.random.Generator, shape: tuple[int, ...], thread: Executor) -> None:
         self._rng, self._shape, self._thread = rng, shape, thread
@@ -46,16 +42,16 @@ class NormalStream:
         self.most = max(1, _BLOCK // size)
         self._count = self.most * size
         self._draw = _by_transform if size > _LARGE_ARRAY else _by_ziggurat
-        # One is read while the other is filled.
-        self._rooms = cycle([_room_for(self._count) for _ in range(2)])
+        # One is read while the others are filled.
+        self._rooms = cycle([_room_for(self._count) for _ in range(1 + _AHEAD)])
         self._unused = _room_for(0)
-        self._next = self._order()
+        self._coming = deque(self._order() for _ in range(_AHEAD))
 
     def take(self, count: int) -> Array:
         """Return `count` arrays, at most `most`."""
         if count > len(self._unused):
-            self._unused = self._next.result().reshape(-1, *self._shape)
-            self._next = self._order()
+            self._unused = self._coming.popleft().result().reshape(-1, *self._shape)
+            self._coming.append(self._order())
         taken, self._unused = self._unused[:count], self._unused[count:]
         return taken.astype(np.float64)
 
@@ -72,7 +68,11 @@ def _by_ziggurat(rng: np.random.Generator, count: int, room: Singles) -> Singles
 
 
 def _by_transform(rng: np.random.Generator, count: int, room: Singles) -> Singles:
-    """Work in place, since fresh memory would cost more than the arithmetic."""
+    """Work in place, since fresh memory would cost more than the arithmetic.
+
+    Each pair takes 32 random bits for its length and 32 for its angle. That cuts the tails at
+    6.7 standard deviations, beyond which fewer than one draw in 10^10 would fall.
+    """
     # Not the generator's raw words, which for some kinds hold only 32 bits.
     bits = rng.integers(0, 2**64, (count + 1) // 2, dtype=np.uint64).view(np.uint32).reshape(2, -1)
     pairs = room[: bits.size].reshape(2, -1)
