@@ -1,5 +1,7 @@
 """Single steps of docs/proof.md, which the slack of the whole bound would hide."""
 
+import threading
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -144,3 +146,15 @@ def test_prices_fall_with_the_level_even_where_a_chords_hazards_do_not(p):
     problem = rd.Problem([[0.5, 0.4], [0.4, 0.6]], rd.Lp([1, 4], p))
     setting = rd.Gaussian(sigma=0.1), 0, nodes_up_to(1e4), np.array([1e4])
     assert lemma_2.high_plays(choose_levels(problem, 1e4), *setting).drops.min() >= 0
+
+
+def test_a_users_function_is_called_on_their_own_thread_only():
+    callers = set()
+
+    def own(x):
+        callers.add(threading.current_thread())
+        return np.asarray(x, dtype=float).prod(axis=-1).clip(0) * (x.min(axis=-1) > 0)
+
+    problem = rd.Problem([[0.9, 0.8], [0.3, 0.4], [0.2, 0.5]], rd.Custom(own, monotone=True))
+    assert rd.regret_bounds(problem, rd.Gaussian(sigma=0.1), 1_000).numerical.applies
+    assert callers == {threading.current_thread()}

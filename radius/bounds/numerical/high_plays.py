@@ -9,7 +9,10 @@ option's own typical hazards after some number of plays, which is called their *
 """
 
 import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtr
@@ -28,6 +31,7 @@ _NEGLIGIBLE = 1e-30  # hazards and prices are raised to this, within the range o
 # whose hazards count as typical. Any choice is valid.
 _CELL_WIDTHS = {1: [0.025], 2: [0.07, 0.11]}
 _TYPICAL_SCORE = {1: 0.0, 2: 0.5}
+_THREADS = 2
 _NODES_BEFORE_ANCHOR = {1: 60, 2: 30}  # earlier than that, every play is counted as unpaid
 
 
@@ -70,6 +74,18 @@ class HighPlays:
         """Add Σ_{i ≥ j} (q_i − q_{i+1})·H(c_{i+1}) to the unpaid plays."""
         paid = self.drops[:, :, None] * np.vstack([low[self.used[1:]], self.horizons])
         return self.unpaid + np.flip(np.cumsum(np.flip(paid, axis=1), axis=1), axis=1)
+
+
+def high_plays_of_each(
+    levels: Levels, noise: Noise, options: list[int], nodes: Array, horizons: Array
+) -> Iterator[HighPlays]:
+    """Yield each option's `high_plays`, worked out on several threads where that is safe."""
+    of_option = partial(high_plays, levels, noise, nodes=nodes, horizons=horizons)
+    if not levels.exact:  # the gates then come from calls to f, which may be a user's own
+        yield from map(of_option, options)
+        return
+    with ThreadPoolExecutor(_THREADS) as threads:
+        yield from threads.map(of_option, options, buffersize=2 * _THREADS)
 
 
 def high_plays(

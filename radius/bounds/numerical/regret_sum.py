@@ -56,7 +56,7 @@ def trivial_fallback(problem: Problem, horizon: Array, cause: Finding) -> Numeri
 def _integrate(problem: Problem, noise: Noise, horizons: Array) -> tuple[Array, Array]:
     """Return the bound on regret for each horizon, and horizons × K bounds on plays."""
     # These load SciPy, which `import radius` should not wait for.
-    from radius.bounds.numerical.high_plays import high_plays
+    from radius.bounds.numerical.high_plays import high_plays_of_each
     from radius.bounds.numerical.levels import choose_levels
     from radius.bounds.numerical.low_episodes import LowEpisodes
     from radius.bounds.numerical.play_counts import nodes_up_to
@@ -72,8 +72,8 @@ def _integrate(problem: Problem, noise: Noise, horizons: Array) -> tuple[Array, 
     steps = -np.diff(problem.gaps[worst_first], append=0)
     regret, together = np.zeros(len(horizons)), low.counts
     shared = _SharedSum(low.counts, horizons) if low.can_share else None
-    for option, step in zip(worst_first.tolist(), steps, strict=True):
-        high = high_plays(levels, noise, option, nodes, horizons)
+    highs = high_plays_of_each(levels, noise, worst_first.tolist(), nodes, horizons)
+    for option, step, high in zip(worst_first.tolist(), steps, highs, strict=True):
         own = high.bound(low.counts)
         together = together + own
         regret += step * np.minimum(together.min(axis=0) * _ROUNDING, horizons)
