@@ -148,13 +148,22 @@ def test_prices_fall_with_the_level_even_where_a_chords_hazards_do_not(p):
     assert lemma_2.high_plays(choose_levels(problem, 1e4), *setting).drops.min() >= 0
 
 
-def test_a_users_function_is_called_on_their_own_thread_only():
+def test_a_users_convex_preference_is_called_on_their_own_thread_only():
     callers = set()
 
-    def own(x):
-        callers.add(threading.current_thread())
-        return np.asarray(x, dtype=float).prod(axis=-1).clip(0) * (x.min(axis=-1) > 0)
+    class SmoothMaximum(rd.Preference):
+        monotone = True
 
-    problem = rd.Problem([[0.9, 0.8], [0.3, 0.4], [0.2, 0.5]], rd.Custom(own, monotone=True))
+        def score(self, columns):
+            callers.add(threading.current_thread())
+            return np.logaddexp.reduce(columns)
+
+        def describe(self):
+            return "a smooth maximum"
+
+        def tangent(self, point):
+            return np.exp(point) / np.exp(point).sum()
+
+    problem = rd.Problem([[0.9, 0.8], [0.3, 0.4], [0.2, 0.5]], SmoothMaximum())
     assert rd.regret_bounds(problem, rd.Gaussian(sigma=0.1), 1_000).numerical.applies
     assert callers == {threading.current_thread()}
