@@ -1,5 +1,8 @@
 """Single rules of the noises, the posteriors and a simulation's figures."""
 
+import os
+import signal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -114,3 +117,14 @@ def test_outcomes_worked_out_beforehand_are_those_of_the_plain_way(name, prefere
     expected = policy.model.encode(played, environment.outcomes(options[played], luck[:, 2]))
     for way in (quick, plain):
         assert way.seen(way.rows(luck)[2], played, cells) == pytest.approx(expected.ravel())
+
+
+def test_ctrl_c_raises_nothing_in_a_worker():
+    parent = os.getpid()
+
+    def own(x):
+        assert os.getpid() == parent or signal.getsignal(signal.SIGINT) == signal.SIG_DFL
+        return x.min(axis=-1)
+
+    problem = rd.paper.problem(rd.Custom(own))
+    assert len(rd.simulate(problem, NOISE, horizon=5, repetitions=1_100, workers=2).plays) == 1_100

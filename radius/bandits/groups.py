@@ -4,6 +4,7 @@ The groups and their random streams depend on the arguments alone, never on the 
 """
 
 import math
+import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
@@ -143,7 +144,12 @@ def run_groups(
 
     # The multiprocessing backend returns all results at once, and its pickle takes no closures.
     one_by_one = get_active_backend()[0].supports_return_generator
-    parallel = Parallel(n_jobs=workers, return_as="generator" if one_by_one else "list")
+    parallel = Parallel(
+        n_jobs=workers,
+        return_as="generator" if one_by_one else "list",
+        initializer=signal.signal,  # so that Ctrl-C ends a worker without a traceback
+        initargs=(signal.SIGINT, signal.SIG_DFL),
+    )
 
     def run_apart(repetitions: int, seeds: np.random.SeedSequence) -> list[Any]:
         """Threads would share a policy's state."""
