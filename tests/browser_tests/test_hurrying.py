@@ -19,8 +19,10 @@ from .hands import (
     in_both,
     link,
     main_part,
+    press,
     type_into,
 )
+from .network import StallingLine
 
 
 def cell(page, row, column):
@@ -209,3 +211,22 @@ def test_pause_holds_while_others_keep_the_server_busy(visit):
     settle(page)
     svg = downloaded(page, page.locator(".replay").get_by_role("button", name="SVG").first)
     assert f"{paused}:".encode() in svg
+
+
+def test_a_page_outlives_answers_that_come_late(visit):
+    """The visitor returns to an old picture while the answer to their last change is on its way."""
+    page = visit(f"?preset=linear&{QUICK}")
+    line = StallingLine(page)
+    page.reload()
+    first = headline(page).inner_text()
+    settle(page)
+    press(page, "Weight of x1", "ArrowRight")
+    with line.stalled():
+        press(page, "Weight of x1", "ArrowRight")
+        line.wait_for_runs(1)
+        press(page, "Weight of x1", "ArrowLeft", times=2)
+        line.wait_for_runs(2)
+    expect(headline(page)).to_have_text(first)
+    settle(page)
+    press(page, "Weight of x1", "End")
+    expect(headline(page)).to_contain_text("C is best")
